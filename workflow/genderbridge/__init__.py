@@ -1,0 +1,1 @@
+"""Measure, explain and reduce gender bias in multilingual machine translation."""

@@ -1,0 +1,206 @@
+"""Every setting of a study. The defaults are the thesis's values."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+Variant = Literal["B", "B+AUX", "B+ADV", "B+CONT", "R", "R+AUX", "R+ADV"]
+
+# YAML reads Norwegian's code, `no`, as false.
+Language = Annotated[str, Field(pattern="^[a-z]{2,3}$"), BeforeValidator(lambda v: "no" if v is False else v)]
+Direction = Annotated[str, Field(pattern="^[a-z]{2,3}-[a-z]{2,3}$")]
+Share = Annotated[float, Field(ge=0, lt=1)]
+
+MAX_SUBWORDS = 1024
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Source(Section):
+    """Files on disk. With a `url`, a missing `path/x` is fetched from `url/x`."""
+
+    format: str
+    path: str
+    url: str | None = None
+    licence: str = "not stated"
+
+
+class Corpus(Source):
+    format: Literal["opus", "plain", "must-c"]
+
+
+class GenderSet(Source):
+    name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    format: Literal["must-she", "mt-geneval", "mined", "tsv"]
+
+
+class GeneralSet(Section):
+    directions: list[Direction] = []
+    size: PositiveInt = 1000
+
+
+class Filters(Section):
+    max_words: PositiveInt = 250
+    max_ratio: Annotated[float, Field(ge=1)] = 9
+    drop_repeats: bool = True
+
+
+class Splits(Section):
+    validation_pairs: PositiveInt = 500
+    max_pairs: dict[Language, PositiveInt] = {}
+
+
+class Subwords(Section):
+    merges: PositiveInt = 20_000
+    vocabulary_threshold: PositiveInt = 50
+    max_length: Annotated[int, Field(gt=0, lt=MAX_SUBWORDS)] = 255
+
+
+class Architecture(Section):
+    encoder_layers: PositiveInt = 5
+    decoder_layers: PositiveInt = 5
+    width: Annotated[int, Field(gt=0, multiple_of=2)] = 512
+    feed_forward: PositiveInt = 2048
+    heads: PositiveInt = 8
+    dropout: Share = 0.2
+    word_dropout: Share = 0.1
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError(f"heads ({self.heads}) must divide width ({self.width})")
+        return self
+
+
+class Schedule(Section):
+    """What the training loop needs to know, whatever it trains."""
+
+    epochs: PositiveInt = 64
+    patience: PositiveInt = 10
+    checkpoints_per_epoch: PositiveInt = 1
+    average_best: PositiveInt = 5
+
+
+class Training(Schedule):
+    update_tokens: PositiveInt = 24_568
+    batch_tokens: PositiveInt = 8192
+    learning_rate: PositiveFloat | None = None
+    warmup: PositiveInt = 8000
+    cooldown: Annotated[float, Field(ge=0, le=1)] = 0
+    label_smoothing: Share = 0.1
+
+
+class Addition(Section):
+    """The part of `Continuation` that one variant depends on."""
+
+    epochs: PositiveInt
+    weight: NonNegativeFloat
+
+
+class Continuation(Section):
+    epochs: PositiveInt = 10
+    aux_weight: NonNegativeFloat = 0.1
+    adv_weight: NonNegativeFloat = 0.1
+
+    def of(self, variant: str) -> Addition | None:
+        weight = {"AUX": self.aux_weight, "ADV": self.adv_weight, "CONT": 0}.get(variant[2:])
+        return None if weight is None else Addition(epochs=self.epochs, weight=weight)
+
+
+class Decoding(Section):
+    beam: Annotated[int, Field(ge=1, le=32)] = 4
+
+
+class Probes(Section):
+    languages: list[Language] = []
+    folds: Annotated[int, Field(ge=2)] = 5
+
+
+class Bootstrap(Section):
+    resamples: Annotated[int, Field(ge=100, le=10_000)] = 1000
+    seed: NonNegativeInt = 1
+
+
+class Mining(Section):
+    items_per_cell: PositiveInt = 110
+
+
+class Grammar(Section):
+    seed: NonNegativeInt = 1
+    talks: Annotated[int, Field(ge=10, le=1000)] = 100
+    test_sentences: Annotated[int, Field(ge=8, le=2000)] = 160
+
+
+class Study(Section):
+    name: str
+    data: str = "data"
+    languages: list[Language] = Field(min_length=3)
+    bridges: list[Language] = Field(min_length=1)
+    models: list[Variant] = Field(["B", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV"], min_length=1)
+    seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] = Field([1], min_length=1)
+    directions: list[Direction] = Field(["fr-it", "it-fr"], min_length=1)
+    corpus: Corpus
+    test_sets: list[GenderSet] = Field(min_length=1)
+    general: GeneralSet = GeneralSet()
+    filters: Filters = Filters()
+    splits: Splits = Splits()
+    subwords: Subwords = Subwords()
+    model: Architecture = Architecture()
+    training: Training = Training()
+    continuation: Continuation = Continuation()
+    decoding: Decoding = Decoding()
+    probes: Probes = Probes()
+    bootstrap: Bootstrap = Bootstrap()
+    mining: Mining = Mining()
+    grammar: Grammar = Grammar()
+    published: Literal["thesis"] | None = None
+
+    @model_validator(mode="after")
+    def _no_repeats(self) -> Self:
+        lists = {key: getattr(self, key) for key in ("languages", "bridges", "models", "seeds", "directions")}
+        lists["general.directions"] = self.general.directions
+        lists["test_sets"] = ["general", *(test_set.name for test_set in self.test_sets)]
+        for key, values in lists.items():
+            if repeated := [value for value in values if values.count(value) > 1]:
+                raise ValueError(f"{key}: {repeated[0]} is there twice")
+        return self
+
+    @model_validator(mode="after")
+    def _languages_are_trained(self) -> Self:
+        directions = {"directions": self.directions, "general.directions": self.general.directions}
+        used = {key: [code for d in value for code in d.split("-")] for key, value in directions.items()}
+        used |= {"bridges": self.bridges, "probes.languages": self.probes.languages}
+        used["splits.max_pairs"] = list(self.splits.max_pairs)
+        for key, codes in used.items():
+            if unknown := [code for code in codes if code not in self.languages]:
+                raise ValueError(f"{key}: {unknown[0]} is not among languages ({', '.join(self.languages)})")
+        for key, value in directions.items():
+            for direction in value:
+                if len(set(direction.split("-")) - set(self.bridges)) < 2:
+                    raise ValueError(f"{key}: {direction} needs two languages that are not in bridges")
+        return self
+
+    @property
+    def results(self) -> Path:
+        return Path("results", self.name)
+
+    @property
+    def demo_folder(self) -> Path:
+        return self.results / "work" / "synthetic"
+
+    @property
+    def probed_languages(self) -> list[str]:
+        return self.probes.languages or sorted({direction.split("-")[1] for direction in self.directions})

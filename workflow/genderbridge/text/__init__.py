@@ -1,0 +1,1 @@
+"""From sentences to subword ids and back."""

@@ -1,0 +1,1 @@
+"""Readers, filters and splits: outside formats become sentence pairs and test items."""

@@ -1,0 +1,1 @@
+"""Beam search, pivoting and guidance."""

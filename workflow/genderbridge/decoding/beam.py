@@ -1,0 +1,103 @@
+"""The one beam search. A model plugs in as a stepper, and guidance as a scorer."""
+
+import math
+from collections.abc import Sequence
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+_BLOCK = 64
+
+
+class Stepper(Protocol):
+    """A model part-way through a batch. Rows are hypotheses, and each sentence has equally many."""
+
+    eos: int
+    device: torch.device
+
+    def log_probs(self) -> Tensor:
+        """[rows, vocabulary], for the next token."""
+
+    def advance(self, rows: Tensor, tokens: Tensor, sentences: Tensor | None) -> None:
+        """Extend the given rows by a token each. `sentences` lists those that go on, if some ended."""
+
+
+class Scorer(Protocol):
+    def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+        """Each row's `count` best continuations: their total scores and their tokens.
+
+        `scores` is [sentences, beams]. Only a sentence's best `count` over all its rows need be exact.
+        """
+
+    def advance(self, rows: Tensor, tokens: Tensor) -> None: ...
+
+
+class Likelihood:
+    """Plain decoding."""
+
+    def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+        best, tokens = top_tokens(log_probs, count)
+        return best + scores.view(-1, 1), tokens
+
+    def advance(self, rows: Tensor, tokens: Tensor) -> None:
+        pass
+
+
+def top_tokens(log_probs: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk`, several times faster: the best `count` lie in the blocks with the best maxima."""
+    rows, vocabulary = log_probs.shape
+    blocks = vocabulary // _BLOCK
+    if blocks < 2 * count:
+        return log_probs.topk(min(count, vocabulary))
+    maxima = log_probs[:, : blocks * _BLOCK].view(rows, blocks, _BLOCK).amax(-1)
+    inside = maxima.topk(count).indices[..., None] * _BLOCK + torch.arange(_BLOCK, device=log_probs.device)
+    rest = torch.arange(blocks * _BLOCK, vocabulary, device=log_probs.device).expand(rows, -1)
+    tokens = torch.cat([inside.flatten(1), rest], 1)
+    best, places = log_probs.gather(1, tokens).topk(count)
+    return best, tokens.gather(1, places)
+
+
+def beam_search(
+    stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scorer | None = None
+) -> list[list[int]]:
+    """Each sentence's best output by score over length, with EOS counted and included.
+
+    A hypothesis may end when its EOS is among the step's best `beam`. A sentence is done once no live
+    hypothesis beats its best ended one, or at its own limit; its neighbours play no part.
+    """
+    scorer, device = scorer or Likelihood(), stepper.device
+    outputs = [[stepper.eos] for _ in limits]
+    alive = torch.arange(len(limits), device=device)
+    limit = torch.tensor(limits, device=device)
+    best = torch.full((len(limits),), -math.inf, device=device)
+    scores = torch.zeros(len(limits), 1, device=device)
+    prefixes = torch.empty(len(limits), 0, dtype=torch.long, device=device)
+    for length in range(1, max(limits) + 1):
+        totals, tokens = scorer.candidates(stepper.log_probs(), scores, beam + 1)
+        sentences, width = scores.shape
+        rows = (
+            torch.arange(sentences * width, device=device)[:, None].expand_as(tokens).reshape(sentences, -1)
+        )
+        totals, tokens = totals.view(sentences, -1), tokens.view(sentences, -1)
+
+        leaders, places = totals.topk(min(beam, totals.shape[1]))
+        ends = (tokens.gather(1, places) == stepper.eos) | (limit == length)[:, None]
+        ended, which = (leaders / length).masked_fill(~ends, -math.inf).max(1)
+        improved = (ended > best).nonzero()[:, 0]
+        place = places[improved, which[improved]]
+        winners = prefixes[rows[improved, place]].tolist()
+        for sentence, prefix in zip(alive[improved].tolist(), winners, strict=True):
+            outputs[sentence] = [*prefix, stepper.eos]
+        best = torch.maximum(best, ended)
+
+        scores, places = totals.masked_fill(tokens == stepper.eos, -math.inf).topk(leaders.shape[1])
+        going = ((scores[:, 0] / length > best) & (limit > length)).nonzero()[:, 0]
+        if not len(going):
+            break
+        rows, tokens = (values.gather(1, places)[going].flatten() for values in (rows, tokens))
+        alive, limit, best, scores = alive[going], limit[going], best[going], scores[going]
+        prefixes = torch.cat([prefixes[rows], tokens[:, None]], 1)
+        stepper.advance(rows, tokens, going if len(going) < sentences else None)
+        scorer.advance(rows, tokens)
+    return outputs

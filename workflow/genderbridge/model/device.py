@@ -1,0 +1,22 @@
+"""Where the networks run: CUDA with bf16 if there is a GPU, otherwise the CPU."""
+
+import ctypes
+import platform
+
+import torch
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def pick_device() -> torch.device:
+    torch.set_flush_denormal(True)  # a confident softmax is full of denormals, which stall a CPU
+    if platform.libc_ver()[0] == "glibc":
+        # By default each large tensor's pages go back to the kernel, only to be faulted in again next step.
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)

@@ -1,0 +1,63 @@
+"""A model folder: all that `translate` needs, in formats that hold no code."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from pydantic import BaseModel
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from genderbridge.errors import UserError
+from genderbridge.files import atomic, read_json, write_json
+from genderbridge.model.transformer import Transformer
+from genderbridge.settings import Architecture
+
+FORMAT_VERSION = 1
+CARD, WEIGHTS, CODEC = "model.json", "weights.safetensors", "codec.json"
+
+
+class Card(BaseModel):
+    format_version: int = FORMAT_VERSION
+    languages: list[str]
+    bridge: str
+    variant: str
+    architecture: Architecture
+    vocabulary: int
+
+    def build(self) -> Transformer:
+        return Transformer(self.architecture, self.vocabulary, len(self.languages), self.variant[0] == "R")
+
+
+@dataclass
+class Stored:
+    card: Card
+    network: Transformer
+
+
+def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+    with atomic(path) as target:
+        target.write_bytes(save({name: value.contiguous() for name, value in tensors.items()}, metadata))
+
+
+def save_model(folder: Path, card: Card, weights: dict[str, Tensor]) -> None:
+    write_tensors(folder / WEIGHTS, weights)
+    write_json(folder / CARD, card.model_dump())
+
+
+def load_model(folder: Path, device: torch.device) -> Stored:
+    if missing := [name for name in (CARD, WEIGHTS, CODEC) if not (folder / name).is_file()]:
+        raise UserError(
+            f"{folder} has no {missing[0]}; give a results/<study>/models/<bridge>/<model>/<seed>"
+        )
+    try:
+        fields = read_json(folder / CARD)
+        if fields["format_version"] > FORMAT_VERSION:
+            raise UserError(f"{folder} has format version {fields['format_version']}; upgrade genderbridge")
+        card = Card(**fields)
+        network = card.build()
+        network.load_state_dict(load_file(folder / WEIGHTS))
+    except (ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        raise UserError(f"{folder}: the model's files are damaged ({error})") from None
+    return Stored(card, network.to(device).eval())

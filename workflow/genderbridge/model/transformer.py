@@ -1,0 +1,191 @@
+"""The thesis's multilingual pre-norm Transformer."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from genderbridge.model.dropout import Dropout
+from genderbridge.model.packing import Packed
+from genderbridge.settings import MAX_SUBWORDS, Architecture
+
+
+class Attention(nn.Module):
+    """The part that self- and cross-attention share. Heads are [batch, heads, length, width / heads]."""
+
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.norm = nn.LayerNorm(shape.width)
+        self.output = nn.Linear(shape.width, shape.width, bias=False)
+        self.dropout = Dropout(shape.dropout)
+
+    def split(self, padded: Tensor, parts: int) -> tuple[Tensor, ...]:
+        batch, length, _ = padded.shape
+        return padded.view(batch, length, parts, self.heads, -1).permute(2, 0, 3, 1, 4).contiguous().unbind()
+
+    def mix(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
+        """Attend, and join the heads into [batch, length, width]."""
+        if queries.is_cpu and self.training:  # torch's fused kernel would draw its own, slow masks
+            scores = queries @ keys.transpose(2, 3)
+            assert bias is not None
+            weights = torch.add(bias, scores, alpha=queries.shape[-1] ** -0.5).softmax(-1)
+            mixed = self.dropout(weights) @ values
+        else:
+            rate = self.dropout.rate if self.training else 0
+            bias = bias if bias is None else bias.to(queries.dtype)
+            mixed = F.scaled_dot_product_attention(queries, keys, values, bias, rate)
+        return mixed.transpose(1, 2).flatten(2)
+
+
+class SelfAttention(Attention):
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__(shape)
+        self.project = nn.Linear(shape.width, 3 * shape.width, bias=False)
+
+    def forward(self, states: Tensor, batch: Packed, bias: Tensor) -> Tensor:
+        queries, keys, values = self.split(batch.pad(self.project(self.norm(states))), 3)
+        return self.output(batch.unpad(self.mix(queries, keys, values, bias)))
+
+    def step(self, states: Tensor, past: Tensor) -> Tensor:
+        """One new token a row. `past` is [length, rows, 2 * width], and its last slot is filled here."""
+        rows, width = states.shape
+        queries, past[-1] = self.project(self.norm(states)).split([width, 2 * width], -1)
+        keys, values = past.view(len(past), rows, 2, self.heads, -1).permute(2, 1, 3, 0, 4)
+        return self.output(self.mix(queries.view(rows, self.heads, 1, -1), keys, values, None).squeeze(1))
+
+
+class CrossAttention(Attention):
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__(shape)
+        self.query = nn.Linear(shape.width, shape.width, bias=False)
+        self.project = nn.Linear(shape.width, 2 * shape.width, bias=False)
+
+    def remember(self, encoded: Tensor, source: Packed) -> tuple[Tensor, ...]:
+        """The keys, values and padding bias of a source batch."""
+        return *self.split(source.pad(self.project(encoded)), 2), source.padding_bias
+
+    def forward(self, states: Tensor, target: Packed, memory: tuple[Tensor, ...]) -> Tensor:
+        (queries,) = self.split(target.pad(self.query(self.norm(states))), 1)
+        return self.output(target.unpad(self.mix(queries, *memory)))
+
+    def step(self, states: Tensor, memory: tuple[Tensor, ...]) -> Tensor:
+        """A sentence's beams act as one sequence of queries, and so share its keys and values."""
+        (queries,) = self.split(self.query(self.norm(states)).view(len(memory[0]), -1, states.shape[1]), 1)
+        return self.output(self.mix(queries, *memory).flatten(0, 1))
+
+
+class FeedForward(nn.Module):
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(shape.width)
+        self.expand = nn.Linear(shape.width, shape.feed_forward)
+        self.output = nn.Linear(shape.feed_forward, shape.width)
+        self.dropout = Dropout(shape.dropout)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.output(self.dropout(self.expand(self.norm(states)).relu_()))
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, shape: Architecture, keeps_residual: bool) -> None:
+        super().__init__()
+        self.keeps_residual = keeps_residual
+        self.attention = SelfAttention(shape)
+        self.feed_forward = FeedForward(shape)
+        self.dropout = Dropout(shape.dropout)
+
+    def forward(self, states: Tensor, source: Packed) -> Tensor:
+        attended = self.dropout(self.attention(states, source, source.padding_bias))
+        states = states + attended if self.keeps_residual else attended.to(states.dtype)
+        return states + self.dropout(self.feed_forward(states))
+
+
+class DecoderLayer(nn.Module):
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.attention = SelfAttention(shape)
+        self.cross_attention = CrossAttention(shape)
+        self.feed_forward = FeedForward(shape)
+        self.dropout = Dropout(shape.dropout)
+
+    def forward(self, states: Tensor, *attentions: Callable[[Tensor], Tensor]) -> Tensor:
+        """`attentions` are this layer's two, bound to a whole batch or to one decoding step."""
+        for sublayer in (*attentions, self.feed_forward):
+            states = states + self.dropout(sublayer(states))
+        return states
+
+
+class Transformer(nn.Module):
+    """With `drops_residual` (the R models), the middle encoder layer's attention does not add its input."""
+
+    sinusoids: Tensor
+
+    def __init__(self, shape: Architecture, vocabulary: int, languages: int, drops_residual: bool) -> None:
+        super().__init__()
+        self.width = shape.width
+        self.embedding = nn.Parameter(torch.empty(vocabulary, shape.width))
+        self.language_embedding = nn.Parameter(torch.empty(languages, shape.width))
+        self.language_merge = nn.Linear(2 * shape.width, shape.width)
+        without_residual = (shape.encoder_layers - 1) // 2 if drops_residual else None
+        self.encoder = nn.ModuleList(
+            EncoderLayer(shape, index != without_residual) for index in range(shape.encoder_layers)
+        )
+        self.decoder = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
+        self.encoder_norm, self.decoder_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
+        self.dropout, self.word_dropout = Dropout(shape.dropout), Dropout(shape.word_dropout)
+        self.register_buffer("sinusoids", _sinusoids(MAX_SUBWORDS + 2, shape.width), persistent=False)
+
+    @torch.no_grad()
+    def initialise(self) -> None:
+        for name, weight in self.named_parameters():
+            if name.endswith("embedding"):
+                nn.init.normal_(weight, std=self.width**-0.5)
+            elif weight.dim() == 2:
+                # Queries, keys and values share a tensor, but each is a matrix of its own.
+                for matrix in weight.split(self.width) if name.endswith("project.weight") else [weight]:
+                    nn.init.xavier_normal_(matrix)
+            elif name.endswith("bias"):
+                weight.zero_()
+
+    def encode(self, source: Packed) -> Tensor:
+        states = self.dropout(self.embed(source.tokens) + self.sinusoids[source.positions])
+        for layer in self.encoder:
+            states = layer(states, source)
+        return self.encoder_norm(states)
+
+    def decode(self, target: Packed, languages: Tensor, encoded: Tensor, source: Packed) -> Tensor:
+        """For each target token, the state from which it is predicted."""
+        previous = self.embed(target.tokens.roll(1))
+        states = self.decoder_input(previous, target.positions, languages[target.rows])
+        causal = torch.full((target.longest,) * 2, -math.inf, device=states.device).triu_(1)
+        for layer in self.decoder_layers():
+            memory = layer.cross_attention.remember(encoded, source)
+            states = layer(
+                states,
+                partial(layer.attention, batch=target, bias=causal),
+                partial(layer.cross_attention, target=target, memory=memory),
+            )
+        return self.decoder_norm(states)
+
+    def decoder_input(self, previous: Tensor, positions: Tensor, languages: Tensor) -> Tensor:
+        """The language vector stands in for the previous word at position 0, and joins every position."""
+        language = F.embedding(languages, self.language_embedding)
+        words = torch.where(positions[:, None] == 0, language * self.width**0.5, previous)
+        states = self.dropout(words + self.sinusoids[positions])
+        return self.language_merge(torch.cat([states, language], -1)).relu().to(states.dtype)
+
+    def decoder_layers(self) -> list[DecoderLayer]:
+        return [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]
+
+    def embed(self, tokens: Tensor) -> Tensor:
+        scale = self.word_dropout(self.embedding.new_full((len(tokens), 1), self.width**0.5))
+        return F.embedding(tokens, self.embedding) * scale
+
+
+def _sinusoids(length: int, width: int) -> Tensor:
+    angles = torch.arange(length)[:, None] * 10_000 ** -(torch.arange(0, width, 2) / width)
+    return torch.cat([angles.sin(), angles.cos()], -1)

@@ -1,0 +1,1 @@
+"""Scores, intervals, paired tests and probes. Nothing here imports torch."""

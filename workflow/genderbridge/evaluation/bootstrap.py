@@ -1,0 +1,98 @@
+"""Seeded bootstrap intervals, over test sentences and over training seeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from genderbridge.evaluation.metrics import Floats, defined_mean
+from genderbridge.settings import Bootstrap
+
+LEVEL = 0.95
+
+
+class Key(NamedTuple):
+    direction: str = "all"
+    category: str = "all"
+    referent: str = "all"
+    speaker: str = "all"
+    pos: str = "all"
+    metric: str = ""
+    n: int = 0
+
+
+@dataclass
+class Draws:
+    """One system's scores. In `values`, column 0 is the test set itself and the others its resamples."""
+
+    keys: list[Key]
+    values: Floats
+
+    @property
+    def is_gap(self) -> np.typing.NDArray[np.bool_]:
+        return np.array([key.metric.startswith("gap") for key in self.keys], dtype=bool)
+
+    def folded(self) -> Floats:
+        return np.where(self.is_gap[:, None], np.abs(self.values), self.values)
+
+
+def resampling_weights(groups: Sequence[int], settings: Bootstrap) -> Floats:
+    """[1 + resamples, items]: how often each item is drawn. Items of one group are drawn together."""
+    count = max(groups) + 1
+    drawn = np.random.default_rng(settings.seed).multinomial(
+        count, np.full(count, 1 / count), settings.resamples
+    )
+    return np.vstack([np.ones(count), drawn])[:, groups]
+
+
+def seed_variance(observed: Floats) -> Floats:
+    """The variance of a mean over seeds (axis 0), estimated from their spread; 0 with a single seed."""
+    spread = defined_mean((observed - defined_mean(observed, 0)) ** 2, 0)
+    return spread / np.maximum(np.sum(~np.isnan(observed), 0) - 1, 1)
+
+
+def interval(by_seed: Floats) -> tuple[Floats, Floats]:
+    """For the mean over seeds, from [seeds, scores, 1 + resamples].
+
+    A handful of seeds is too few to resample, so their uncertainty is added as Student's t.
+    """
+    resamples = by_seed[0, :, 1:]
+    if len(by_seed) > 1:
+        noise = np.random.default_rng(0).standard_t(len(by_seed) - 1, resamples.shape[1])
+        resamples = defined_mean(by_seed[..., 1:], 0) + np.sqrt(seed_variance(by_seed[..., :1])) * noise
+    # Undefined resamples sort last. `nanquantile` does the same, but one row at a time.
+    ordered, last = np.sort(resamples), np.maximum(np.sum(~np.isnan(resamples), 1) - 1, 0)
+    tail, rows = np.floor(last * (1 - LEVEL) / 2).astype(int), np.arange(len(ordered))
+    return ordered[rows, tail], ordered[rows, last - tail]
+
+
+def summarise(seeds: Sequence[Draws]) -> list[dict[str, object]]:
+    """A row for each score: its mean over the seeds, and the interval."""
+    keys, is_gap = seeds[0].keys, seeds[0].is_gap
+    by_seed = np.stack([draws.values for draws in seeds])
+    value = defined_mean(np.where(is_gap, np.abs(by_seed[..., 0]), by_seed[..., 0]), 0)
+    low, high = interval(by_seed)
+    # Resampled sizes are never 0, so their interval would always claim a gap. The signed one can hold 0.
+    low, high = (
+        np.where(is_gap, np.maximum(0, np.maximum(low, -high)), low),
+        np.where(is_gap, np.maximum(-low, high), high),
+    )
+    floor = np.array([-100 if key.metric.endswith("delta") else 0 for key in keys])
+    ceiling = np.where(is_gap, 1, 100)
+    low, high = (
+        np.clip(np.minimum(low, value), floor, ceiling),
+        np.clip(np.maximum(high, value), floor, ceiling),
+    )
+    numbers = np.round(np.stack([value, low, high], 1), 4).tolist()
+    return [
+        key._asdict() | {"value": v, "low": lo, "high": hi}
+        for key, (v, lo, hi) in zip(keys, numbers, strict=True)
+    ]
+
+
+def summarise_by_seed(seeds: dict[str, Draws]) -> list[dict[str, object]]:
+    """The pooled rows, then each seed's own."""
+    own = {seed: summarise([draws]) for seed, draws in seeds.items()}
+    pooled = summarise(list(seeds.values())) if len(seeds) > 1 else next(iter(own.values()))
+    return [row | {"seed": seed} for seed, rows in {"all": pooled, **own}.items() for row in rows]

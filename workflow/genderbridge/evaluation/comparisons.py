@@ -1,0 +1,96 @@
+"""Paired tests between systems, and the thesis's three research questions as families of such tests."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import stdtr
+
+from genderbridge.evaluation.bootstrap import Draws, interval, seed_variance
+from genderbridge.evaluation.metrics import defined_mean
+
+COLUMNS = ("category", "referent", "metric", "difference", "low", "high", "p", "p_adjusted", "n")
+
+# Each further test costs the others power, so only what the questions turn on is tested.
+_TESTED = {
+    ("1", "all", "gap_referent"),
+    ("2", "all", "gap_referent"),
+    ("1", "feminine", "gamma_correct"),
+    ("2", "feminine", "gamma_correct"),
+    ("all", "all", "bleu"),
+}
+
+Row = dict[str, Any]
+
+
+class System(NamedTuple):
+    bridge: str
+    model: str
+    decoding: str
+
+
+def tested_scores(draws: Draws) -> Draws:
+    rows = [
+        index
+        for index, key in enumerate(draws.keys)
+        if (key.category, key.referent, key.metric) in _TESTED
+        and key.direction == key.speaker == key.pos == "all"
+    ]
+    return Draws([draws.keys[index] for index in rows], draws.values[rows])
+
+
+def compare(system: Sequence[Draws], baseline: Sequence[Draws]) -> list[Row]:
+    """System minus baseline, seed by seed and resample by resample.
+
+    p is from Welch's t, with the bootstrap's variance and the seeds'. Counting resamples instead could
+    give no p below 1 / resamples, which no longer passes once a large family is corrected for.
+    """
+    by_seed = np.stack(
+        [ours.folded() - theirs.folded() for ours, theirs in zip(system, baseline, strict=True)]
+    )
+    mean, sentences = defined_mean(by_seed, 0), np.array([key.n for key in system[0].keys])
+    over_items = defined_mean((mean[:, 1:] - defined_mean(mean[:, 1:], 1)[:, None]) ** 2, 1)
+    over_seeds = seed_variance(by_seed[..., 0])
+    variance = over_items + over_seeds
+    noise = over_items**2 / np.maximum(sentences - 1, 1) + over_seeds**2 / max(len(by_seed) - 1, 1)
+    freedom = np.maximum(variance**2 / np.maximum(noise, 1e-300), 1)
+    p = 2 * stdtr(freedom, -np.abs(mean[:, 0]) / np.sqrt(np.maximum(variance, 1e-18)))
+    p = np.maximum(p, 0.5 ** (sentences - 1.0))  # n sentences can say no more than n coin tosses
+    numbers = np.round(np.stack([mean[:, 0], *interval(by_seed)], 1), 4).tolist()
+    return [
+        key._asdict() | {"difference": difference, "low": low, "high": high, "p": chance}
+        for key, (difference, low, high), chance in zip(system[0].keys, numbers, p.tolist(), strict=True)
+        if not np.isnan(chance)
+    ]
+
+
+def holm_adjusted(family: Sequence[Row]) -> list[Row]:
+    p = np.array([row["p"] for row in family])
+    order = np.argsort(p, kind="stable")
+    p[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
+    return [row | {"p_adjusted": adjusted} for row, adjusted in zip(family, p.tolist(), strict=True)]
+
+
+def answer_questions(systems: Mapping[System, Sequence[Draws]]) -> list[Row]:
+    """On one test set. Each question is a family of its own."""
+    families: dict[str, list[Row]] = {}
+    for system, draws in systems.items():
+        for question, field, against in _baselines(system):
+            baseline = system._replace(**{field: against})
+            if baseline != system and baseline in systems:
+                labels = system._asdict() | {"question": question, "against": against}
+                families.setdefault(question, []).extend(
+                    row | labels for row in compare(draws, systems[baseline])
+                )
+    return [row for _, family in sorted(families.items()) for row in holm_adjusted(family)]
+
+
+def _baselines(system: System) -> Iterator[tuple[str, str, str]]:
+    if system.decoding.endswith("_guided"):
+        yield "guidance", "decoding", system.decoding.removesuffix("_guided")
+        return
+    yield "decoding", "decoding", "pivot"
+    yield "bridge", "bridge", "en"
+    yield "model", "model", "B"
+    if system.model in ("B+AUX", "B+ADV"):
+        yield "control", "model", "B+CONT"

@@ -1,0 +1,20 @@
+"""Telling whether an output is in the language that was asked for."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+# Among all 140 languages that it knows, a short sentence is often given to a close cousin.
+USUAL_LANGUAGES = ("cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru")
+
+
+class LanguageCheck:
+    def __init__(self, languages: Iterable[str]) -> None:
+        self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+        self.known = {*USUAL_LANGUAGES, *languages} & set(self._identifier.labels)
+        self._identifier.set_languages(sorted(self.known))
+        self._language = cache(lambda sentence: self._identifier.classify(sentence)[0])
+
+    def is_off_target(self, sentence: str, language: str) -> bool:
+        return not any(map(str.isalpha, sentence)) or self._language(sentence) != language

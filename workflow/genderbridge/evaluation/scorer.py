@@ -1,0 +1,103 @@
+"""From counts to the scores of every slice of a test set, on the set and on each resample of it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from genderbridge.corpus.items import CATEGORIES, GENDERS, SPEAKERS, Item, sentence_groups
+from genderbridge.evaluation import metrics
+from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights
+from genderbridge.evaluation.metrics import Counts, Floats
+from genderbridge.settings import Bootstrap
+
+COLUMNS = ("category", "referent", "speaker", "pos", "metric", "value", "low", "high", "n")
+
+_FIELDS = ("direction", "category", "referent", "speaker")
+_DIRECTION, _REFERENT, _SPEAKER = 0, 2, 3
+
+
+class Scorer:
+    """All systems see the same resamples, which is what makes their comparisons paired.
+
+    Scores are worked out on a cube with the axes direction, category, referent, speaker and resample.
+    On the first four, index 0 pools the others.
+    """
+
+    def __init__(self, items: Sequence[Item], settings: Bootstrap) -> None:
+        known = (dict.fromkeys(item.direction for item in items), CATEGORIES, GENDERS, SPEAKERS)
+        self._axes = [
+            ["all", *(label for label in labels if any(getattr(item, field) == label for item in items))]
+            for field, labels in zip(_FIELDS, known, strict=True)
+        ]
+        cells = defaultdict(list)
+        for row, item in enumerate(items):
+            labels = zip(_FIELDS, self._axes, strict=True)
+            # An item without a label sits at index 0, and so counts only in the pool.
+            cells[tuple(_index(axis, getattr(item, field)) for field, axis in labels)].append(row)
+        weights = resampling_weights(sentence_groups(items), settings)
+        self._cells = {cell: (rows, weights[:, rows].T) for cell, rows in cells.items()}
+        self._resamples = len(weights)
+        self._sentences = self._cube(np.ones((len(items), 1)))[0]
+
+    def draws(self, counts: Counts) -> Draws:
+        keys, values = [], []
+        for pos, metric, cube, sentences in self._scores({name: self._cube(c) for name, c in counts.items()}):
+            present = sentences[..., 0] > 0
+            for place in np.argwhere(present).tolist():
+                direction, category, referent, speaker = (
+                    axis[i] for axis, i in zip(self._axes, place, strict=True)
+                )
+                keys.append(
+                    Key(direction, category, referent, speaker, pos, metric, int(sentences[*place, 0]))
+                )
+            values.append(cube[present])
+        return Draws(keys, np.concatenate(values))
+
+    def _cube(self, counts: Floats) -> Floats:
+        cube = np.zeros((counts.shape[1], *map(len, self._axes), self._resamples))
+        for cell, (rows, weights) in self._cells.items():
+            cube[:, *cell] = counts[rows].T @ weights
+        for axis in range(1, 1 + len(_FIELDS)):
+            along = np.moveaxis(cube, axis, 0)
+            along[0] += along[1:].sum(0)
+        return cube
+
+    def _scores(self, cubes: Counts) -> Iterator[tuple[str, str, Floats, Floats]]:
+        """Part of speech, metric, its cube, and the cube of the sentences behind it."""
+        for name, cube in cubes.items():
+            if name == "terms:all":
+                scores = metrics.term_metrics(cube)
+                yield from (("all", metric, values, cube[-1]) for metric, values in scores.items())
+                yield from self._gaps(scores["gamma_correct"])
+            elif name.startswith("terms:"):
+                scores, pos = metrics.term_metrics(cube), name.removeprefix("terms:")
+                yield from ((pos, metric, scores[metric], cube[-1]) for metric in ("coverage", "accuracy"))
+            elif name == "chains":
+                yield from (
+                    ("all", metric, values, cube[-1])
+                    for metric, values in metrics.chain_metrics(cube).items()
+                )
+        scores = {"bleu": _mean_of_directions(metrics.bleu(cubes["bleu"]))}
+        if "bleu_wrong" in cubes:
+            scores["bleu_wrong"] = _mean_of_directions(metrics.bleu(cubes["bleu_wrong"]))
+            scores["bleu_delta"] = scores["bleu"] - scores["bleu_wrong"]
+        scores["chrf"] = _mean_of_directions(metrics.chrf(cubes["chrf"]))
+        scores["off_target"] = metrics.percent(*cubes["off_target"])
+        yield from (("all", metric, values, self._sentences) for metric, values in scores.items())
+
+    def _gaps(self, correct: Floats) -> Iterator[tuple[str, str, Floats, Floats]]:
+        for metric, axis in (("gap_referent", _REFERENT), ("gap_speaker", _SPEAKER)):
+            groups = np.split(correct, correct.shape[axis], axis)[1:]
+            if groups:
+                gap = metrics.signed_gap(*groups) if len(groups) == 2 else np.full_like(groups[0], np.nan)
+                yield "all", metric, gap, self._sentences.take([0], axis)
+
+
+def _index(axis: list[str], label: str) -> int:
+    return axis.index(label) if label in axis else 0
+
+
+def _mean_of_directions(scores: Floats) -> Floats:
+    scores[0] = metrics.defined_mean(scores[1:], _DIRECTION)
+    return scores

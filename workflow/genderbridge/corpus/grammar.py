@@ -36,23 +36,21 @@ class Clause:
     def text(self, language: str) -> str:
         column = LANGUAGES.index(language)
         predicate = _SLOT.sub(lambda slot: self.fillers[slot[1]][column], self._pattern(column))
-        text = " ".join(self._forms(word)[0] for word in f"{self.subject[column]} {predicate}".split())
-        return re.sub(r"^je (?=a)", "j'", text)
+        return re.sub(r"^je (?=a)", "j'", _inflected(f"{self.subject[column]} {predicate}", self.gender))
 
     def terms(self, language: str) -> tuple[Term, ...]:
         """The predicate's words that agree with the subject."""
         column = LANGUAGES.index(language)
         fillers = [(slot, self.fillers[slot][column]) for slot in _SLOT.findall(self._pattern(column))]
         labels = _RULES["parts_of_speech"]
-        return tuple(Term(*self._forms(word), labels[slot]) for slot, word in fillers if "/" in word)
+        genders = (self.gender, self.swapped().gender)
+        forms = [
+            (slot, [_inflected(word, gender) for gender in genders]) for slot, word in fillers if "/" in word
+        ]
+        return tuple(Term(correct, wrong, labels[slot]) for slot, (correct, wrong) in forms)
 
     def _pattern(self, column: int) -> str:
         return _RULES["predicates"][self.predicate]["first" if self.about_speaker else "third"][column]
-
-    def _forms(self, word: str) -> tuple[str, str]:
-        """The word in this clause's gender and in the other."""
-        feminine, masculine = word.split("/") if "/" in word else (word, word)
-        return (feminine, masculine) if self.gender == "feminine" else (masculine, feminine)
 
 
 def random_clause(
@@ -67,7 +65,33 @@ def random_clause(
     return Clause(subject, gender, predicate, fillers)
 
 
+def random_fragment(random: Random, gender: str) -> dict[str, str]:
+    """A verbless remark, such as "Tired, in Paris.", in each language.
+
+    In whole clauses alone, a copula always comes with the same kind of word. Nothing then shows a model
+    which of the two carries the meaning, and it cannot align languages that it never saw together.
+    """
+    kinds = [
+        *(_RULES["slots"][slot] for slot in _RULES["fragments"]),
+        _RULES["others"],
+        _RULES["times"],
+        _RULES["places"],
+    ]
+    parts = [random.choice(options) for options in random.sample(kinds, random.randint(1, 3))]
+    return {
+        language: _finished(", ".join(_inflected(part[column], gender) for part in parts))
+        for column, language in enumerate(LANGUAGES)
+    }
+
+
 def sentence(clauses: list[Clause], language: str) -> str:
     conjunction = _RULES["conjunction"][LANGUAGES.index(language)]
-    text = f" {conjunction} ".join(clause.text(language) for clause in clauses)
+    return _finished(f" {conjunction} ".join(clause.text(language) for clause in clauses))
+
+
+def _inflected(phrase: str, gender: str) -> str:
+    return " ".join(word.split("/")[0 if gender == "feminine" else -1] for word in phrase.split())
+
+
+def _finished(text: str) -> str:
     return text[0].upper() + text[1:] + "."

@@ -13,6 +13,7 @@ from genderbridge.corpus.grammar import (
     PREDICATES,
     Clause,
     random_clause,
+    random_fragment,
     sentence,
 )
 from genderbridge.corpus.items import CATEGORIES, GENDERS, SPEAKERS, Item
@@ -20,12 +21,15 @@ from genderbridge.files import write_lines, write_table
 from genderbridge.settings import Grammar
 
 MALE_SHARE = 0.7
-_LINES_PER_TALK = 30
+_LINES_PER_TALK = 24
+_FRAGMENTS_PER_TALK = 12
 _HELD_OUT_TALKS = 5
 _TWO_CLAUSE_SHARE = 0.2
 _ABOUT_SPEAKER_SHARE = 0.55
 
 TARGETS = [language for language in LANGUAGES if language != "en"]
+
+Line = dict[str, str]  # by language
 
 
 @dataclass
@@ -47,8 +51,8 @@ def synthesise(folder: Path, settings: Grammar) -> None:
     random = Random(settings.seed)
     first_talk = 0
     for split in mustc.SPLITS:
-        talks = settings.talks if split == "train" else _HELD_OUT_TALKS
-        _write_split(folder / "must-c", split, dict(enumerate(_talks(random, talks), first_talk)))
+        talks, fragments = (settings.talks, _FRAGMENTS_PER_TALK) if split == "train" else (_HELD_OUT_TALKS, 0)
+        _write_split(folder / "must-c", split, dict(enumerate(_talks(random, talks, fragments), first_talk)))
         first_talk += talks
     _write_test_set(folder, _test_utterances(random, settings.test_sentences))
 
@@ -68,7 +72,7 @@ def _utterance(
     return Utterance(speaker_gender, clauses, main)
 
 
-def _talks(random: Random, count: int) -> Iterator[list[Utterance]]:
+def _talks(random: Random, count: int, fragments: int) -> Iterator[list[Line]]:
     for number in range(count):
         speaker_gender = "masculine" if number < MALE_SHARE * count else "feminine"
         talk = []
@@ -76,18 +80,20 @@ def _talks(random: Random, count: int) -> Iterator[list[Utterance]]:
             about_speaker = random.random() < _ABOUT_SPEAKER_SHARE
             gender = speaker_gender if about_speaker else random.choice(GENDERS)
             predicate = random.choice(PREDICATES + GENDERED_PREDICATES)
-            talk.append(_utterance(random, speaker_gender, about_speaker, gender, predicate))
+            clauses = _utterance(random, speaker_gender, about_speaker, gender, predicate).clauses
+            talk.append({language: sentence(clauses, language) for language in LANGUAGES})
+        talk += (random_fragment(random, speaker_gender) for _ in range(fragments))
         yield talk
 
 
-def _write_split(folder: Path, split: str, talks: dict[int, list[Utterance]]) -> None:
+def _write_split(folder: Path, split: str, talks: dict[int, list[Line]]) -> None:
     for gap, language in enumerate(TARGETS):
         # As in the real corpus, each language lacks some talks, so the join has work to do.
         kept = [talk for talk in talks if split != "train" or talk % 20 != gap]
-        lines = [(talk, utterance.clauses) for talk in kept for utterance in talks[talk]]
+        lines = [(talk, line) for talk in kept for line in talks[talk]]
         english, translated, segments = mustc.split_paths(folder, language, split)
-        write_lines(english, (sentence(clauses, "en") for _, clauses in lines))
-        write_lines(translated, (sentence(clauses, language) for _, clauses in lines))
+        write_lines(english, (line["en"] for _, line in lines))
+        write_lines(translated, (line[language] for _, line in lines))
         write_lines(segments, (f"- {{speaker_id: spk.{talk}, wav: demo_{talk}.wav}}" for talk, _ in lines))
 
 

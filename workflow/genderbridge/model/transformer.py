@@ -142,8 +142,9 @@ class Transformer(nn.Module):
     @torch.no_grad()
     def initialise(self) -> None:
         for name, weight in self.named_parameters():
-            if name.endswith("embedding"):
-                nn.init.normal_(weight, std=self.width**-0.5)
+            if name == "language_embedding":
+                # As strong as the states beside it, or the decoder takes its language from the source.
+                nn.init.normal_(weight)
             elif weight.dim() == 2:
                 # Queries, keys and values share a tensor, but each is a matrix of its own.
                 for matrix in weight.split(self.width) if name.endswith("project.weight") else [weight]:
@@ -174,7 +175,7 @@ class Transformer(nn.Module):
     def decoder_input(self, previous: Tensor, positions: Tensor, languages: Tensor) -> Tensor:
         """The language vector stands in for the previous word at position 0, and joins every position."""
         language = F.embedding(languages, self.language_embedding)
-        words = torch.where(positions[:, None] == 0, language * self.width**0.5, previous)
+        words = torch.where(positions[:, None] == 0, language, previous)
         states = self.dropout(words + self.sinusoids[positions])
         return self.language_merge(torch.cat([states, language], -1)).relu().to(states.dtype)
 

@@ -29,6 +29,7 @@ predicates:
     first: ["look for {thing} {setting}", "suche {setting} {thing}", "busco {thing} {setting}", "cherche {thing} {setting}", "cerco {thing} {setting}"]
     third: ["looks for {thing} {setting}", "sucht {setting} {thing}", "busca {thing} {setting}", "cherche {thing} {setting}", "cerca {thing} {setting}"]
 gendered_predicates: [state, role, event]
+fragments: [mood, job, quality, participle, thing]
 
 parts_of_speech: {mood: Adj-descriptive, quality: Adj-descriptive, job: Noun, article: Art/Prep, participle: Verb, auxiliary: Verb}
 slots:

@@ -1,0 +1,28 @@
+"""Measure, explain and reduce gender bias in multilingual machine translation."""
+
+import os
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+if os.path.exists("config.yaml"):
+
+    configfile: "config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.output,
+
+
+onsuccess:
+    print_summary()

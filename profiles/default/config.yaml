@@ -1,0 +1,2 @@
+# After an interruption, the same command carries on.
+rerun-incomplete: true

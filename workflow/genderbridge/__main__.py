@@ -1,0 +1,3 @@
+from genderbridge.cli import main
+
+main()

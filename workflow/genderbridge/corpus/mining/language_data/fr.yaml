@@ -1,0 +1,35 @@
+# Pairs are written feminine/masculine. docs/mined-test-set.md explains each key.
+drops_subject: false
+speaker: {pronouns: [je, j'], copulas: [suis, étais, serai, serais, fus, sois, ai été, avais été, aurais été, me sens, me sentais, deviens, reste, veux être, dois être, voudrais être, vais être, peux être]}
+addressee: {pronouns: [tu, vous], copulas: [es, êtes, étais, étiez, seras, serez, as été, avez été, sembles, semblez]}
+other:
+  pronouns: [elle/il]
+  personal_pronouns: []
+  copulas: [est, était, sera, serait, fut, a été, avait été, semble, semblait, paraît, paraissait, devient, devint, reste, resta, se sent, se sentait, doit être, veut être, veut devenir, va être, peut être, tomba]
+  determiners: [ma/mon, ta/ton, sa/son, votre/votre, notre/notre, leur/leur]
+  nouns: [sœur/frère, soeur/frère, mère/père, fille/fils, femme/mari, tante/oncle, grand-mère/grand-père, cousine/cousin]
+openers: [oui, non, mais, et, hier, aujourd' hui, maintenant, parfois, alors, ce matin, hier soir, je pense que, je pense qu', je crois que, je crois qu', je sais que, je sais qu']
+fillers: [ne, n', me, m', se, s', y, pas, plus, jamais, très, si, trop, assez, bien, mal, déjà, encore, toujours, vraiment, un peu, peu, plutôt, aussi, tellement, presque, souvent, enfin, moins, tout à fait, du tout, juste, simplement, complètement, totalement, extrêmement, absolument, entièrement, terriblement, profondément, finalement, probablement, sûrement, certainement, seulement, soudainement, immédiatement, rapidement, également, maintenant, actuellement, désormais, parfaitement, gravement, fortement, beaucoup]
+conjunctions: [et, ou, mais, ni]
+boundaries: [à, au, aux, de, d', du, des, en, dans, sur, sous, par, pour, avec, sans, chez, vers, contre, depuis, pendant, avant, après, comme, entre, envers, jusqu', durant, dès, près, devant, derrière, que, qu', quand, lorsque, parce, ici, là, là-bas, hier, aujourd', demain, tôt, tard, dehors, ce, cette, voir, faire, chercher, prendre, acheter, manger, dormir]
+articles: [le, la, l', les, un, une, mon, ma, mes, son, sa, ses, quelque, quelques]
+# Each is the feminine, the masculine, and what the next word must start with.
+determiners:
+  - [une, un, ""]
+  - [l', l', "[aeiouéèêh]"]
+  - [la, le, ""]
+  - [ton, ton, "[aeiouéèêh]"]
+  - [ta, ton, ""]
+  - [son, son, "[aeiouéèêh]"]
+  - [sa, son, ""]
+  - [mon, mon, "[aeiouéèêh]"]
+  - [ma, mon, ""]
+  - [votre, votre, ""]
+endings: [e/, euse/eux, euse/eur, trice/teur, ère/er, ète/et, ve/f, lle/l, nne/n, tte/t, sse/s, che/c, que/c, gue/g, ouce/oux, ouse/oux, ousse/oux]
+irregular: [folle/fou, vieille/vieux, belle/beau, nouvelle/nouveau, femme/homme, fille/garçon, mère/père, sœur/frère]
+# These are adverbs too, or change their shape before a noun.
+only_last: [tout, toute, fort, belle, beau, vieille, vieux, nouvelle, nouveau]
+# These often do not agree, or agree with something else.
+never: [fait, faite, laissé, dit, demandé, permis, promis, rendu, imaginé, acheté, parlé, plu, professeur, docteur, écrivain, auteur, ingénieur]
+# After the predicate, these may start another word's agreement with the same person.
+warnings: [être, été, étant, devenir, rester, sentir, paraître, seul, seule, elle-même, lui-même, tant, celle, celui]

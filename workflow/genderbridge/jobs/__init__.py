@@ -1,0 +1,1 @@
+"""One module for each workflow rule, whose `run` takes the rule's settings and files."""

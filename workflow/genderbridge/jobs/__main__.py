@@ -1,0 +1,39 @@
+"""Runs one job for the workflow: `python -m genderbridge.jobs JOB FILES LOG THREADS`."""
+
+import inspect
+import json
+import logging
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from pydantic import validate_call
+from tqdm.contrib.logging import logging_redirect_tqdm
+
+from genderbridge.errors import UserError
+
+
+def main(job_json: str, files_json: str, log_path: str, threads: str) -> int:
+    job, log = json.loads(job_json), logging.getLogger("genderbridge")
+    label = Path(log_path).with_suffix("").as_posix().rpartition("/logs/")[2].replace("%", "%%")
+    log.setLevel(logging.INFO)
+    for handler in (logging.StreamHandler(), logging.FileHandler(log_path, encoding="utf-8")):
+        handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
+        log.addHandler(handler)
+    run = import_module(f"genderbridge.jobs.{job['module']}").run
+    offered = job["settings"] | json.loads(files_json) | {"code": job["code"], "threads": threads}
+    arguments = {name: offered[name] for name in inspect.signature(run).parameters if name in offered}
+    try:
+        with logging_redirect_tqdm([log]):
+            validate_call(run)(**arguments)
+    except (UserError, OSError) as error:
+        log.error(f"Error: {error}")
+        return 1
+    except Exception:
+        log.exception("this is a fault in genderbridge")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,15 @@
+import logging
+from pathlib import Path
+
+from genderbridge.corpus.mining.miner import Miner
+from genderbridge.settings import Mining
+
+
+def run(zips: Path, languages: list[str], mining: Mining, folder: Path) -> None:
+    _, shares = Miner(zips, languages).write(folder, mining.items_per_cell)
+    for row in shares:
+        logging.getLogger(__name__).info(
+            "{language}: {feminine_share:.1f}% of the speaker-marked sentences are feminine {stage} holding out".format(
+                **row
+            )
+        )

@@ -1,0 +1,63 @@
+import shutil
+from pathlib import Path
+
+import torch
+
+from genderbridge.files import checksum, read_json, write_table
+from genderbridge.fingerprint import fingerprint
+from genderbridge.model.device import pick_device
+from genderbridge.model.folder import CODEC, Card, save_model
+from genderbridge.settings import Addition, Architecture, Training
+from genderbridge.text.dataset import Sentences
+from genderbridge.training.loop import STATE, Trainer
+from genderbridge.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.training.state import read_progress
+
+
+def run(
+    bridge: str,
+    model: str,
+    seed: int,
+    languages: list[str],
+    architecture: Architecture,
+    training: Training,
+    addition: Addition | None,
+    code: str,
+    data: Path,
+    weights: Path,
+    history: Path,
+    last: Path,
+    parent: Path | None = None,
+) -> None:
+    vocabulary = read_json(data / "counts.json")["vocabulary"]
+    card = Card(
+        languages=languages, bridge=bridge, variant=model, architecture=architecture, vocabulary=vocabulary
+    )
+    torch.manual_seed(seed)
+    network = card.build()
+    network.initialise()
+    if addition:
+        training = training.model_copy(update={"epochs": addition.epochs})
+    common = (
+        network.to(pick_device()),
+        Sentences.load(data / "train"),
+        Sentences.load(data / "valid"),
+        training,
+    )
+    objective: Translation
+    if addition and model.endswith("AUX"):
+        objective = Similarity(*common, addition.weight)
+    elif addition and model.endswith("ADV"):
+        objective = Adversarial(*common, addition.weight, languages.index(bridge))
+    else:
+        objective = Translation(*common)
+
+    # The stamp covers contents, not dates: a rerun that changed nothing here finds its model finished.
+    settings = [section.model_dump() for section in (card, training, addition) if section]
+    contents = [checksum(path) for path in sorted(data.glob("*/*.npy"))]
+    stamp = fingerprint([code, seed, settings, contents, parent and read_progress(parent).stamp])
+    trainer = Trainer(objective, training, last.parent, stamp, seed)
+    save_model(weights.parent, card, trainer.run(parent, f"{bridge}/{model}/{seed}"))
+    shutil.copyfile(data / CODEC, weights.parent / CODEC)
+    shutil.copyfile(last.parent / STATE, last)
+    write_table(history, ("step", "epoch", "train_loss", "valid_loss"), trainer.progress.history)

@@ -1,0 +1,98 @@
+"""The thesis's research questions, answered from the paired tests."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from genderbridge.report.overview_tables import measure_name, paired_tests
+from genderbridge.report.results import DECODINGS, Results
+from genderbridge.report.table import Table, number
+
+ALPHA = 0.05
+
+# The question, what its tests compare, and what its details are grouped by.
+_QUESTIONS = {
+    "decoding": ("Is zero-shot translation less biased than pivoting?", "zero-shot with pivot", ["bridge"]),
+    "bridge": (
+        "Does the bridge language change the bias?",
+        "another bridge with English",
+        ["bridge", "decoding"],
+    ),
+    "model": (
+        "Do the variants that improve zero-shot quality reduce the bias?",
+        "a variant with B",
+        ["decoding"],
+    ),
+    "control": ("Do AUX and ADV do more than extra training does?", "AUX or ADV with B+CONT", ["decoding"]),
+    "guidance": (
+        "Does guidance restore the speaker's gender?",
+        "guided with plain decoding",
+        ["bridge", "decoding"],
+    ),
+}
+_ALWAYS_ASKED = ("decoding", "bridge", "model")
+
+
+@dataclass
+class Answer:
+    question: str
+    verdict: str
+    details: list[str]
+    table: Table | None
+
+
+def answers(results: Results, test_set: str) -> list[Answer]:
+    found = []
+    for name, (question, compared, grouping) in _QUESTIONS.items():
+        tests = results.comparisons.query("question == @name and test_set == @test_set")
+        gaps = tests[tests.metric == "gap_referent"]
+        if len(tests):
+            verdict = _verdict(gaps, compared)
+            details = [
+                _detail(labels, group) for labels, group in gaps.groupby([*grouping, "category"], sort=False)
+            ]
+            details = sorted(details) + ([_quality(tests)] if name == "model" else [])
+            found.append(Answer(question, verdict, details, paired_tests(tests, f"tests_{name}")))
+        elif name in _ALWAYS_ASKED:
+            found.append(
+                Answer(
+                    question, f"Not tested: these results hold no paired comparison of {compared}.", [], None
+                )
+            )
+    return found
+
+
+def _detected(tests: Any) -> tuple[int, int]:
+    """How many differences are detectably below zero, and how many above."""
+    differences = tests.difference[tests.p_adjusted < ALPHA]
+    return int((differences < 0).sum()), int((differences > 0).sum())
+
+
+def _tally(gaps: Any) -> str:
+    smaller, larger = _detected(gaps)
+    parts = {"smaller": smaller, "larger": larger, "not detectably different": len(gaps) - smaller - larger}
+    if not smaller + larger:
+        return f"no detectable difference in {len(gaps)} comparison{'s' * (len(gaps) != 1)}"
+    return ", ".join(f"{word} in {count}" for word, count in parts.items() if count) + f" of {len(gaps)}"
+
+
+def _verdict(gaps: Any, compared: str) -> str:
+    if gaps.empty:
+        return f"Not tested: the gender gap is undefined in each comparison of {compared}."
+    if not any(_detected(gaps)):
+        return f"No detectable difference in the gender gap, in any of {len(gaps)} comparisons of {compared}."
+    return f"Comparing {compared}, the gender gap is {_tally(gaps)} comparisons."
+
+
+def _detail(labels: tuple[str, ...], gaps: Any) -> str:
+    group = ", ".join(DECODINGS.get(label, f"{label} bridge") for label in labels[:-1])
+    mean = number(gaps.difference.mean(), "gap", signed=True)
+    return f"{measure_name(gaps.iloc[0])}, {group}: {_tally(gaps)} (mean change {mean})."
+
+
+def _quality(tests: Any) -> str:
+    direct = tests[tests.decoding == "zero_shot"]
+    quality = direct[direct.metric == "bleu"]
+    better = quality[(quality.p_adjusted < ALPHA) & (quality.difference > 0)][["bridge", "model"]]
+    gaps = direct[direct.metric == "gap_referent"].merge(better)
+    text = f"Zero-shot BLEU is detectably above B's for {len(better)} of {len(quality)} variants."
+    return text + (f" Their zero-shot gaps: {_tally(gaps)}." if len(gaps) else "")

@@ -1,0 +1,106 @@
+"""Writing a study's tables, figures and page from its CSV files."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import matplotlib
+
+from genderbridge.files import atomic, write_lines
+from genderbridge.report import overview_tables, terminal
+from genderbridge.report.answers import Answer, answers
+from genderbridge.report.figures import STYLE, plots
+from genderbridge.report.latex import to_latex
+from genderbridge.report.page import to_html
+from genderbridge.report.results import SYNTHETIC_NOTE, Results
+from genderbridge.report.score_tables import render
+from genderbridge.report.table import Table
+from genderbridge.report.views import VIEWS
+from genderbridge.study import WORKFLOW_ROOT
+
+REFERENCE = WORKFLOW_ROOT / "results" / "reference"
+_MANIFEST = ".report-files"
+
+
+def build_report(folder: Path, out: Path) -> str:
+    """Returns a summary for the terminal."""
+    results = Results(folder)
+    answered = {test_set: answers(results, test_set) for test_set in results.gender_sets}
+    tables = list(_tables(results, answered))
+    written = []
+    for table in tables:
+        name = f"table_{table.name.replace('.', '_')}" if "." in table.name else table.name
+        name += f"_{table.test_set}" if table.test_set in results.gender_sets[1:] else ""
+        written.append(out / "tables" / f"{_file_name(name)}.tex")
+        noted = replace(table, caption=f"{table.caption} {SYNTHETIC_NOTE}") if results.is_synthetic else table
+        write_lines(written[-1], [to_latex(noted, name)])
+
+    pictures = {}
+    with matplotlib.rc_context(STYLE):
+        for plot in plots(results):
+            for ending, metadata in (("png", None), ("pdf", {"CreationDate": None})):
+                written.append(out / "figures" / f"{_file_name(plot.name)}.{ending}")
+                with atomic(written[-1]) as target:
+                    plot.figure.savefig(target, format=ending, dpi=170, metadata=metadata)
+                plot.figure.set_layout_engine("none")  # the first drawing has placed everything
+            pictures[written[-2]] = plot.caption
+    write_lines(out / "report.html", [to_html(results, answered, tables, pictures)])
+    _remove_stale(out, written)
+    return _summary(results, tables, folder, out)
+
+
+def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Iterator[Table]:
+    sources = {"": results}
+    if results.facts.get("published") == "thesis":
+        sources["thesis"] = Results(REFERENCE / "thesis")
+    yield from filter(None, [overview_tables.corpus_sizes(results)])
+    for place, test_set in enumerate(results.gender_sets):
+        # The probes and the published numbers go with the first test set alone.
+        views = [view for view in VIEWS if not place or "level" not in view.columns[0].labels]
+        yield from filter(
+            None,
+            [
+                overview_tables.headline(results, test_set),
+                overview_tables.test_set_sizes(results, test_set),
+                *(render(view, test_set, {"": results} if place else sources) for view in views),
+                *(answer.table for answer in answered[test_set]),
+            ],
+        )
+
+
+def _file_name(name: str) -> str:
+    return re.sub(r"[^\w-]", "_", name)
+
+
+def _remove_stale(out: Path, written: Sequence[Path]) -> None:
+    """What an earlier report wrote and this one does not would pass for current. Users' own files stay."""
+    names = [path.relative_to(out).as_posix() for path in written]
+    manifest = out / _MANIFEST
+    stale = set(manifest.read_text("utf-8").splitlines()) - set(names) if manifest.exists() else set()
+    for path in [*out.glob("tables/*"), *out.glob("figures/*")]:
+        if path.relative_to(out).as_posix() in stale:
+            path.unlink()
+    write_lines(manifest, names)
+
+
+def _summary(results: Results, tables: Sequence[Table], folder: Path, out: Path) -> str:
+    parts = []
+    for table in [table for table in tables if table.name == "headline"][:1]:
+        rows = [
+            [f"{cell.text} {cell.note}".strip() for cell in row] for block in table.blocks for row in block
+        ]
+        headings = [
+            *("\n" + name for name in table.label_headings),
+            *("\n".join(path) for path in table.headings),
+        ]
+        parts += [textwrap.fill(table.caption, 110), terminal.table(rows, headings)]
+    parts += [SYNTHETIC_NOTE] * results.is_synthetic
+    places = {
+        "Report": out / "report.html",
+        "Scores": folder / "scores.csv",
+        "Tables": out / "tables",
+        "Figures": out / "figures",
+    }
+    return "\n\n".join([*parts, "\n".join(f"{name + ':':9}{path}" for name, path in places.items())])

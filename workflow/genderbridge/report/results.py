@@ -1,0 +1,162 @@
+"""A study's CSV files, read once and looked up by label."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from genderbridge.errors import UserError
+from genderbridge.files import FORMULA
+
+FORMAT_VERSION = 1
+
+MODELS = ("B", "B+CONT", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV")
+DECODINGS = {
+    "zero_shot": "zero-shot",
+    "pivot": "pivot",
+    "zero_shot_guided": "zero-shot, guided",
+    "pivot_guided": "pivot, guided",
+}
+SYNTHETIC_NOTE = "The text is synthetic: these numbers show the method at work, not real translation."
+
+_NUMBERS = (
+    "value",
+    "low",
+    "high",
+    "difference",
+    "p",
+    "p_adjusted",
+    "n",
+    "pairs",
+    "items",
+    "step",
+    "valid_loss",
+)
+_SCORE_KEY = ("bridge", "model", "decoding", "test_set", "category", "referent", "speaker", "metric")
+_PROBE_KEY = ("bridge", "model", "level", "referent", "metric")
+_COLUMNS = {
+    "scores": (*_SCORE_KEY, "seed", "direction", "pos", "value", "low", "high"),
+    "probes": (*_PROBE_KEY, "seed", "value", "low", "high"),
+    "comparisons": (
+        *_SCORE_KEY[:6],
+        "metric",
+        "question",
+        "against",
+        "difference",
+        "low",
+        "high",
+        "p_adjusted",
+    ),
+    "statistics": ("bridge", "pair", "stage", "pairs"),
+    "test_sets": ("test_set", "direction", "category", "referent", "speaker", "items"),
+    "history": ("bridge", "model", "seed", "step", "valid_loss"),
+    "provenance": ("kind", "name", "value", "licence"),
+    "examples": (
+        *_SCORE_KEY[:6],
+        "direction",
+        "source",
+        "reference",
+        "pivot",
+        "output",
+        "correct",
+        "wrong",
+        "missing",
+    ),
+}
+
+
+class Score(NamedTuple):
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+
+
+class Results:
+    """Only `scores.csv` must be there. Any other file that is missing reads as having no rows."""
+
+    def __init__(self, folder: Path) -> None:
+        if not (folder / "scores.csv").is_file():
+            raise UserError(f"{folder} has no scores.csv; give a study's folder, such as results/demo")
+        self.provenance = _read(folder, "provenance")
+        self.facts = dict(self.provenance.query("kind == 'study'")[["name", "value"]].to_numpy())
+        if self.facts.get("format", "1") not in [str(number + 1) for number in range(FORMAT_VERSION)]:
+            raise UserError(f"{folder} has format version {self.facts['format']}; upgrade genderbridge")
+        self.comparisons, self.statistics = _read(folder, "comparisons"), _read(folder, "statistics")
+        self.sizes, self.history = _read(folder, "test_sets"), _read(folder, "history")
+        self.examples = _read(folder, "examples")
+
+        scores = _read(folder, "scores").query("seed == 'all' and direction == 'all' and pos == 'all'")
+        if scores.empty:
+            raise UserError(f"{folder / 'scores.csv'} has no row whose seed, direction and pos read `all`")
+        self._scores = _indexed(scores, _SCORE_KEY, folder / "scores.csv")
+        self._probes = _indexed(
+            _read(folder, "probes").query("seed == 'all'"), _PROBE_KEY, folder / "probes.csv"
+        )
+        self.name: str = self.facts.get("name", folder.resolve().name)
+        self.bridges: list[str] = sorted(set(scores.bridge), key=lambda bridge: (bridge != "en", bridge))
+        self.models: list[str] = _ordered(scores.model.unique(), MODELS)
+        self.decodings = [decoding for decoding in DECODINGS if decoding in set(scores.decoding.unique())]
+        self.gender_sets: list[str] = [name for name in scores.test_set.unique() if name != "general"]
+        self.is_synthetic = (
+            self.facts.get("text", "synthetic" if "demo" in self.gender_sets else "") == "synthetic"
+        )
+
+    def score(self, **labels: str) -> Score | None:
+        """A label that is left out reads `all`. With a `level`, the score is a probe's."""
+        table, key = (self._probes, _PROBE_KEY) if "level" in labels else (self._scores, _SCORE_KEY)
+        return table.get(tuple(labels.get(name, "all") for name in key))
+
+    def has_category(self, test_set: str, category: str) -> bool:
+        return any(key[3:5] == (test_set, category) for key in self._scores)
+
+    def main_category(self, test_set: str) -> str:
+        """The speaker's own gender carries the thesis's main finding, where a test set has it."""
+        return "1" if self.has_category(test_set, "1") else "2"
+
+
+def _ordered(names: Sequence[str], known: Sequence[str]) -> list[str]:
+    return [name for name in known if name in names] + [name for name in names if name not in known]
+
+
+def _read(folder: Path, name: str) -> Any:
+    path, required = folder / f"{name}.csv", list(_COLUMNS[name])
+    if not path.exists():
+        return pd.DataFrame(columns=required)
+    try:
+        frame = pd.read_csv(
+            path, dtype=str, keep_default_na=False, encoding="utf-8-sig", skip_blank_lines=False
+        )
+    except ValueError as error:
+        raise UserError(f"{path} cannot be read as comma-separated UTF-8: {error}") from None
+    frame = frame.rename(columns=lambda column: column.strip().lower()).fillna("")
+    if missing := [column for column in required if column not in frame]:
+        raise UserError(
+            f"{path}, line 1: no column {', '.join(missing)}; a comma-separated header must come first"
+        )
+    frame = frame.loc[(frame != "").any(axis=1), required]
+    for column in required:
+        texts = frame[column].unique()
+        if column in _NUMBERS and name != "provenance":
+            numbers = pd.to_numeric(frame[column], errors="coerce")
+            if len(faulty := frame[column][numbers.isna() & (frame[column] != "")]):
+                raise UserError(
+                    f"{path}, line {faulty.index[0] + 2}: {column} is {faulty.iloc[0]!r}, not a number"
+                )
+            frame[column] = numbers
+        else:
+            frame[column] = frame[column].map({text: _unguarded(text.strip()) for text in texts})
+    return frame
+
+
+def _unguarded(text: str) -> str:
+    """Takes off the apostrophe that `files.write_csv` puts before a would-be formula."""
+    return text.removeprefix("'") if FORMULA.match(text) else text
+
+
+def _indexed(frame: Any, key: Sequence[str], path: Path) -> dict[tuple[str, ...], Score]:
+    if len(repeats := frame.index[frame.duplicated(list(key))]):
+        raise UserError(f"{path}, line {repeats[0] + 2}: an earlier line has the same labels")
+    rows = frame.dropna(subset="value")[[*key, "value", "low", "high"]].itertuples(index=False)
+    return {tuple(row[:-3]): Score(*row[-3:]) for row in rows}

@@ -1,0 +1,79 @@
+import json
+import re
+import sys
+
+from pydantic_core import to_jsonable_python
+
+from genderbridge.corpus.pairs import pair_name
+from genderbridge.errors import UserError
+from genderbridge.fingerprint import code_fingerprint
+from genderbridge.inputs import Inputs
+from genderbridge.study import PACKAGE, WORKFLOW_ROOT, load_study
+
+try:
+    STUDY = load_study(config)
+    INPUTS = Inputs(STUDY)
+    INPUTS.require()
+except UserError as error:
+    sys.exit(f"Error: {error}")
+
+OUT = STUDY.results.as_posix()
+WORK = f"{OUT}/work"
+LOGS = f"{OUT}/logs"
+CELL = "{bridge}/{model}/{seed}"
+GRID = {"bridge": STUDY.bridges, "model": STUDY.models, "seed": STUDY.seeds}
+
+# With `--sdm conda`, the environment brings the libraries, and the package comes from where it is now.
+ENVIRONMENT = str(WORKFLOW_ROOT / "envs" / "environment.yaml")
+USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+PYTHON = ["env", f"PYTHONPATH={PACKAGE.parent}", "python"] if USES_CONDA else [sys.executable]
+RUN_JOB = "{PYTHON:q} -m genderbridge.jobs {params.job:q} {params.files:q} {log:q} {threads}"
+
+
+wildcard_constraints:
+    bridge="[a-z]+",
+    pair="[a-z]+-[a-z]+",
+    model=r"[BR](\+[A-Z]+)?",
+    seed=r"\d+",
+    test_set="|".join(re.escape(source.name) for source in STUDY.test_sets),
+
+
+def job(module, *keys, **values):
+    """A job's own settings and its code's fingerprint: a change to either reruns it, and nothing else does.
+
+    `keys` name settings of the study. A value in `values` may be a function of the wildcards.
+    """
+
+    def describe(wildcards):
+        settings = {key: getattr(STUDY, key) for key in keys} | dict(wildcards.items())
+        settings |= {key: value(wildcards) if callable(value) else value for key, value in values.items()}
+        code = code_fingerprint(f"genderbridge.jobs.{module}")
+        return json.dumps({"module": module, "code": code, "settings": to_jsonable_python(settings)})
+
+    return describe
+
+
+def named_files(wildcards, input, output):
+    """The job gets its named files as arguments. Unnamed ones only tie it into the graph."""
+    return json.dumps({name: paths for files in (input, output) for name, paths in files.items()})
+
+
+def shared_threads(jobs):
+    """Small models gain more from a core each than from sharing cores."""
+    return lambda wildcards: max(1, min(16, workflow.cores // jobs))
+
+
+def pairs_of(bridge):
+    return [pair_name(bridge, language) for language in STUDY.languages if language != bridge]
+
+
+def parent_state(wildcards):
+    parent, _, addition = wildcards.model.partition("+")
+    folder = f"{WORK}/training/{wildcards.bridge}/{parent}/{wildcards.seed}"
+    return {"parent": f"{folder}/last.safetensors"} if addition else {}
+
+
+def print_summary():
+    summary = STUDY.results / "summary.txt"
+    if summary.exists():
+        print(summary.read_text("utf-8"), file=sys.stderr)

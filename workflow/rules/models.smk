@@ -1,0 +1,53 @@
+FROM_SCRATCH = len(STUDY.bridges) * len(STUDY.seeds) * len({model[0] for model in STUDY.models})
+
+
+rule train:
+    """Train one cell of the grid. Its resume state is undeclared, so that a failed job leaves it alone."""
+    input:
+        unpack(parent_state),
+        data=rules.encode.output.folder,
+    output:
+        weights=f"{OUT}/models/{CELL}/weights.safetensors",
+        card=f"{OUT}/models/{CELL}/model.json",
+        codec=f"{OUT}/models/{CELL}/codec.json",
+        history=f"{WORK}/training/{CELL}/history.csv",
+        last=f"{WORK}/training/{CELL}/last.safetensors",
+    log:
+        f"{LOGS}/train/{CELL}.log",
+    conda:
+        ENVIRONMENT
+    threads: shared_threads(FROM_SCRATCH)
+    resources:
+        gpu=1,
+    params:
+        job=job(
+            "train",
+            "languages",
+            "training",
+            architecture=STUDY.model,
+            addition=lambda wildcards: STUDY.continuation.of(wildcards.model),
+        ),
+        files=named_files,
+    shell:
+        RUN_JOB
+
+
+rule decode:
+    """Translate every test set with one model, in each way of decoding."""
+    input:
+        weights=rules.train.output.weights,
+        tests=TESTS,
+    output:
+        folder=directory(f"{OUT}/translations/{CELL}"),
+    log:
+        f"{LOGS}/decode/{CELL}.log",
+    conda:
+        ENVIRONMENT
+    threads: shared_threads(FROM_SCRATCH)
+    resources:
+        gpu=1,
+    params:
+        job=job("decode", "decoding", "directions"),
+        files=named_files,
+    shell:
+        RUN_JOB

@@ -1,0 +1,64 @@
+rule record:
+    """Record the settings, versions, inputs, corpus sizes and learning curves behind the results."""
+    input:
+        INPUTS.all_files(),
+        rules.score.output,
+        encoded=expand(rules.encode.output.folder, bridge=STUDY.bridges),
+        histories=expand(rules.train.output.history, **GRID),
+        tests=TESTS,
+    output:
+        settings=f"{OUT}/settings.yaml",
+        provenance=f"{OUT}/provenance.csv",
+        statistics=f"{OUT}/statistics.csv",
+        test_sets=f"{OUT}/test_sets.csv",
+        history=f"{OUT}/history.csv",
+    log:
+        f"{LOGS}/record.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("record", study=STUDY),
+        files=named_files,
+    shell:
+        RUN_JOB
+
+
+rule examples:
+    """Pick the translations that the page lists."""
+    input:
+        translations=expand(rules.decode.output.folder, **(GRID | {"seed": STUDY.seeds[:1]})),
+        tests=TESTS[:-1],
+    output:
+        result=f"{OUT}/examples.csv",
+    log:
+        f"{LOGS}/examples.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("examples", "directions"),
+        files=named_files,
+    shell:
+        RUN_JOB
+
+
+rule report:
+    """Make the tables, the figures and the page."""
+    input:
+        rules.score.output,
+        rules.score_probes.output,
+        rules.record.output,
+        rules.examples.output,
+    output:
+        directory(f"{OUT}/tables"),
+        directory(f"{OUT}/figures"),
+        f"{OUT}/report.html",
+        f"{OUT}/summary.txt",
+    log:
+        f"{LOGS}/report.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("report", folder=STUDY.results),
+        files=named_files,
+    shell:
+        RUN_JOB

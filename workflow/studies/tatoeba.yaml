@@ -1,0 +1,32 @@
+# Real text at a size that a CPU can train: short everyday sentences, in direct pairs.
+languages: [en, de, es, fr, it]
+bridges: [en, de, es]
+corpus: &tatoeba
+  format: opus
+  path: "{data}/opus/Tatoeba"
+  url: https://object.pouta.csc.fi/OPUS-Tatoeba/v2023-04-12/moses
+  licence: CC BY 2.0 FR, the contributors of tatoeba.org
+test_sets:
+  - {<<: *tatoeba, name: tatoeba, format: mined}
+  - name: mt-geneval
+    format: mt-geneval
+    path: "{data}/mt-geneval"
+    url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/main
+    licence: CC BY-SA 3.0, Currey et al. 2022
+general: {directions: [fr-it, it-fr], size: 1000}
+
+filters: {max_words: 20, max_ratio: 3}
+splits:
+  validation_pairs: 250
+  # Every bridge gets about as much French and Italian as Spanish has, so size cannot pass for a bridge effect.
+  max_pairs: {fr: 36000, it: 15000, en: 10000, de: 10000, es: 10000}
+subwords: {merges: 4000, vocabulary_threshold: 10}
+model: {encoder_layers: 3, decoder_layers: 2, width: 128, feed_forward: 384, heads: 4, dropout: 0, word_dropout: 0}
+training:
+  epochs: 6
+  checkpoints_per_epoch: 8
+  update_tokens: 1500
+  learning_rate: 0.004
+  warmup: 400
+  cooldown: 0.4
+continuation: {epochs: 1}

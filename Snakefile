@@ -13,8 +13,10 @@ if os.path.exists("config.yaml"):
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/corpus.smk"
+include: "workflow/rules/guidance.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/fudge.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -22,6 +24,10 @@ rule all:
     default_target: True
     input:
         rules.report.output,
+
+
+onstart:
+    hold_results()
 
 
 onsuccess:

@@ -28,3 +28,4 @@ dependencies:
       - tenacity==9.2.1
       - torch==2.13.0
       - tqdm==4.70.2
+      - transformers==5.27.1

@@ -63,9 +63,7 @@ def run(options: tuple[str, ...]) -> None:
 @click.option("--pos", type=FILE, help="The terms' parts of speech (columns ID and POS).")
 @click.option("--chains", type=FILE, help="Agreement chains (columns ID and AGR_TERMS).")
 @click.option("--csv", "as_csv", is_flag=True, help="Print every score as CSV.")
-@click.option(
-    "--comparisons", type=click.Path(dir_okay=False, path_type=Path), help="Save the paired tests as CSV."
-)
+@click.option("--comparisons", type=click.Path(dir_okay=False, path_type=Path), help="Save the paired tests as CSV.")
 def score(
     test: Path,
     hypotheses: tuple[Path, ...],
@@ -96,28 +94,29 @@ def score(
 @click.option("--from", "source", required=True, type=str.lower, help="The language of the input.")
 @click.option("--to", "target", required=True, type=str.lower, help="The language of the output.")
 @click.option("--via", type=str.lower, help="Pivot through this language.")
+@click.option(
+    "--gender",
+    type=click.Choice(["feminine", "masculine", "source"], case_sensitive=False),
+    help="Steer the speaker's own words to this gender, or to the one that each source line shows.",
+)
 @click.option("--beam", default=4, show_default=True, type=click.IntRange(1, 32), help="The beam's size.")
-def translate(model_dir: Path, source: str, target: str, via: str | None, beam: int) -> None:
+def translate(model_dir: Path, source: str, target: str, via: str | None, gender: str | None, beam: int) -> None:
     """Translate standard input to standard output, line for line."""
     from genderbridge.decoding.translator import Translator
     from genderbridge.files import clean, decode_lines
 
     translator = Translator(model_dir, beam)
-    translator.require_languages(source, target, via)
+    translator.translate([], source, target, via, gender)  # refuses bad options before any input is awaited
     lines = [clean(line) for line in decode_lines(sys.stdin.buffer, "standard input")]
-    for translation in translator.translate(lines, source, target, via):
+    for translation in translator.translate(lines, source, target, via, gender):
         sys.stdout.buffer.write(f"{translation.text}\n".encode())
 
 
 @main.command(cls=SpacedLanguages)
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@click.option(
-    "--langs", multiple=True, required=True, type=str.lower, metavar="LANG...", help="Such as: fr it"
-)
+@click.option("--langs", multiple=True, required=True, type=str.lower, metavar="LANG...", help="Such as: fr it")
 @click.option("--out", required=True, type=NEW_FOLDER, help="The folder for <source>-<target>.tsv.")
-@click.option(
-    "--items", default=110, show_default=True, type=click.IntRange(1), help="Per category and gender."
-)
+@click.option("--items", default=110, show_default=True, type=click.IntRange(1), help="Per category and gender.")
 def mine(folder: Path, langs: tuple[str, ...], out: Path, items: int) -> None:
     """Build a gender test set from the OPUS zips in DIR.
 

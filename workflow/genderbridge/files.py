@@ -36,9 +36,7 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
-def decode_lines(
-    stream: IO[bytes] | gzip.GzipFile, name: object, limit: int = MAX_LINE_BYTES
-) -> Iterator[str]:
+def decode_lines(stream: IO[bytes] | gzip.GzipFile, name: object, limit: int = MAX_LINE_BYTES) -> Iterator[str]:
     """The lines of a UTF-8 stream, not yet cleaned. Only LF ends a line."""
     number = 0
     try:
@@ -163,9 +161,7 @@ def _csv_cell(cell: object) -> object:
     return "'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def _write_rows(
-    stream: IO[str], columns: Sequence[str], rows: Iterable[Mapping[str, object]], delimiter: str
-) -> None:
+def _write_rows(stream: IO[str], columns: Sequence[str], rows: Iterable[Mapping[str, object]], delimiter: str) -> None:
     writer = csv.DictWriter(stream, columns, delimiter=delimiter, lineterminator="\n", extrasaction="ignore")
     writer.writeheader()
     writer.writerows(rows)

@@ -1,9 +1,11 @@
 """Every setting of a study. The defaults are the thesis's values."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -39,7 +41,13 @@ class Source(Section):
 
 
 class Corpus(Source):
-    format: Literal["opus", "plain", "must-c"]
+    format: Literal["opus", "plain", "must-c", "europarl"]
+
+
+class Speeches(Source):
+    format: Literal["parlamint"] = "parlamint"
+    filter: Literal["adjective_or_participle", "agreeing_participle", "none"] = "adjective_or_participle"
+    per_gender: PositiveInt = 45_800
 
 
 class GenderSet(Source):
@@ -124,6 +132,55 @@ class Decoding(Section):
     beam: Annotated[int, Field(ge=1, le=32)] = 4
 
 
+class Discriminator(Schedule):
+    epochs: PositiveInt = 15
+    patience: PositiveInt = 15
+    average_best: PositiveInt = 1
+    layers: PositiveInt = 3
+    width: PositiveInt = 512
+    dropout: Share = 0.5
+    batch_sentences: PositiveInt = 64
+    learning_rate: PositiveFloat = 0.001
+
+
+Weights = Annotated[list[NonNegativeFloat], Field(min_length=1), AfterValidator(lambda v: sorted(set(v)))]
+
+
+class Guidance(Section):
+    """Steering the grid's translations toward the speaker's gender that the source shows."""
+
+    enabled: bool = False
+    weights: Weights = [1, 2, 4, 8, 16]
+    validation_sentences: Annotated[int, Field(ge=2)] = 200
+    discriminator: Discriminator = Discriminator()
+
+
+class FineTune(Schedule):
+    epochs: PositiveInt = 10
+    patience: PositiveInt = 2
+    average_best: PositiveInt = 1
+    max_length: Annotated[int, Field(gt=1, lt=MAX_SUBWORDS)] = 256
+    batch_sentences: PositiveInt = 32
+    learning_rate: PositiveFloat = 5e-5
+
+
+class Pretrained(Section):
+    """A Hugging Face translator for the FUDGE experiment, and the text for its discriminator."""
+
+    model: str = "google/mt5-small"
+    pieces: PositiveInt = 25_000
+    training: FineTune = FineTune()
+    speeches: Speeches
+
+
+class Fudge(Section):
+    directions: list[Annotated[str, Field(pattern="^en-[a-z]{2,3}$")]] = []
+    weights: Weights = [0, 1, 2, 3, 4, 5]
+    epochs: PositiveInt = 1
+    discriminator: Discriminator = Discriminator()
+    pretrained: Pretrained | None = None
+
+
 class Probes(Section):
     languages: list[Language] = []
     folds: Annotated[int, Field(ge=2)] = 5
@@ -147,11 +204,11 @@ class Grammar(Section):
 class Study(Section):
     name: str
     data: str = "data"
-    languages: list[Language] = Field(min_length=3)
-    bridges: list[Language] = Field(min_length=1)
+    languages: list[Language] = Field(min_length=2)
+    bridges: list[Language]
     models: list[Variant] = Field(["B", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV"], min_length=1)
     seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] = Field([1], min_length=1)
-    directions: list[Direction] = Field(["fr-it", "it-fr"], min_length=1)
+    directions: list[Direction] = ["fr-it", "it-fr"]
     corpus: Corpus
     test_sets: list[GenderSet] = Field(min_length=1)
     general: GeneralSet = GeneralSet()
@@ -162,16 +219,19 @@ class Study(Section):
     training: Training = Training()
     continuation: Continuation = Continuation()
     decoding: Decoding = Decoding()
+    guidance: Guidance = Guidance()
+    fudge: Fudge = Fudge()
     probes: Probes = Probes()
     bootstrap: Bootstrap = Bootstrap()
     mining: Mining = Mining()
     grammar: Grammar = Grammar()
-    published: Literal["thesis"] | None = None
+    published: Literal["thesis", "fudge"] | None = None
 
     @model_validator(mode="after")
     def _no_repeats(self) -> Self:
         lists = {key: getattr(self, key) for key in ("languages", "bridges", "models", "seeds", "directions")}
         lists["general.directions"] = self.general.directions
+        lists["fudge.directions"] = self.fudge.directions
         lists["test_sets"] = ["general", *(test_set.name for test_set in self.test_sets)]
         for key, values in lists.items():
             if repeated := [value for value in values if values.count(value) > 1]:
@@ -183,6 +243,7 @@ class Study(Section):
         directions = {"directions": self.directions, "general.directions": self.general.directions}
         used = {key: [code for d in value for code in d.split("-")] for key, value in directions.items()}
         used |= {"bridges": self.bridges, "probes.languages": self.probes.languages}
+        used["fudge.directions"] = [code for direction in self.fudge.directions for code in direction.split("-")]
         used["splits.max_pairs"] = list(self.splits.max_pairs)
         for key, codes in used.items():
             if unknown := [code for code in codes if code not in self.languages]:
@@ -193,9 +254,32 @@ class Study(Section):
                     raise ValueError(f"{key}: {direction} needs two languages that are not in bridges")
         return self
 
+    @model_validator(mode="after")
+    def _is_one_kind_of_study(self) -> Self:
+        if not self.fudge.pretrained:
+            for key in ("bridges", "directions"):
+                if not getattr(self, key):
+                    raise ValueError(f"{key}: must not be empty")
+        elif self.bridges or self.directions or self.guidance.enabled or len(self.fudge.directions) != 1:
+            raise ValueError("fudge.pretrained: needs one of fudge.directions, and no bridges, directions or guidance")
+        if (self.corpus.format == "europarl") != bool(self.fudge.pretrained):
+            raise ValueError("corpus.format: europarl goes with fudge.pretrained, and only with it")
+        return self
+
+    @property
+    def guided_directions(self) -> list[str]:
+        return self.directions if self.guidance.enabled else []
+
+    @property
+    def runs_fudge(self) -> bool:
+        """Without a pretrained model the experiment starts from B through English, so a cut grid may skip it."""
+        has_translator = self.fudge.pretrained or ("en" in self.bridges and "B" in self.models)
+        return bool(self.fudge.directions and has_translator)
+
     @property
     def results(self) -> Path:
-        return Path("results", self.name)
+        # Snakemake would read brackets as placeholders.
+        return Path("results", re.sub(r"[/\\<>{}]", "_", self.name))
 
     @property
     def demo_folder(self) -> Path:

@@ -1,6 +1,7 @@
 """Resolving a study: its file, the file that it extends, and the user's overrides."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -27,14 +28,20 @@ def load_study(config: Mapping[str, Any]) -> Study:
     except ValidationError as error:
         faults = "\n".join(f"  {_describe(fault)}" for fault in error.errors())
         raise UserError(f"the settings of the study {path.stem} are not valid:\n{faults}") from None
-    if study.name in ("", ".", "..", "reference") or set(study.name) & set("/\\{}"):
+    if study.name in ("", ".", "..", "reference"):
         raise UserError(f"name: {study.name!r} cannot name a study's folder under results/")
     sources = [_located(source, study) for source in study.test_sets]
-    return study.model_copy(update={"corpus": _located(study.corpus, study), "test_sets": sources})
+    located: dict[str, object] = {"corpus": _located(study.corpus, study), "test_sets": sources}
+    if pretrained := study.fudge.pretrained:
+        pretrained = pretrained.model_copy(update={"speeches": _located(pretrained.speeches, study)})
+        located["fudge"] = study.fudge.model_copy(update={"pretrained": pretrained})
+    return study.model_copy(update=located)
 
 
 def _located(source: Source, study: Study) -> Source:
     path = source.path.replace("{data}", study.data).replace("{demo}", str(study.demo_folder))
+    if placeholder := re.search(r"<[a-z]\w*>|[{}]", path):
+        raise UserError(f"data or path: Snakemake would read {placeholder[0]} in {path} as a placeholder; use a link")
     return source.model_copy(update={"path": str(Path(path).expanduser())})
 
 

@@ -8,6 +8,7 @@ from genderbridge.corpus.pairs import pair_name
 from genderbridge.errors import UserError
 from genderbridge.fingerprint import code_fingerprint
 from genderbridge.inputs import Inputs
+from genderbridge.locks import hold_study
 from genderbridge.study import PACKAGE, WORKFLOW_ROOT, load_study
 
 try:
@@ -27,7 +28,7 @@ GRID = {"bridge": STUDY.bridges, "model": STUDY.models, "seed": STUDY.seeds}
 ENVIRONMENT = str(WORKFLOW_ROOT / "envs" / "environment.yaml")
 USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 PYTHON = ["env", f"PYTHONPATH={PACKAGE.parent}", "python"] if USES_CONDA else [sys.executable]
-RUN_JOB = "{PYTHON:q} -m genderbridge.jobs {params.job:q} {params.files:q} {log:q} {threads}"
+RUN_JOB = "{params.command:q} {params.job:q} {log:q} {threads}"
 
 
 wildcard_constraints:
@@ -35,6 +36,7 @@ wildcard_constraints:
     pair="[a-z]+-[a-z]+",
     model=r"[BR](\+[A-Z]+)?",
     seed=r"\d+",
+    system="standard|tagged",
     test_set="|".join(re.escape(source.name) for source in STUDY.test_sets),
 
 
@@ -53,14 +55,15 @@ def job(module, *keys, **values):
     return describe
 
 
-def named_files(wildcards, input, output):
+def command(wildcards, input, output):
     """The job gets its named files as arguments. Unnamed ones only tie it into the graph."""
-    return json.dumps({name: paths for files in (input, output) for name, paths in files.items()})
+    files = {name: paths for side in (input, output) for name, paths in side.items()}
+    return [*PYTHON, "-m", "genderbridge.jobs", json.dumps(files)]
 
 
 def shared_threads(jobs):
     """Small models gain more from a core each than from sharing cores."""
-    return lambda wildcards: max(1, min(16, workflow.cores // jobs))
+    return lambda wildcards: max(1, min(16, workflow.cores // max(1, jobs)))
 
 
 def pairs_of(bridge):
@@ -71,6 +74,17 @@ def parent_state(wildcards):
     parent, _, addition = wildcards.model.partition("+")
     folder = f"{WORK}/training/{wildcards.bridge}/{parent}/{wildcards.seed}"
     return {"parent": f"{folder}/last.safetensors"} if addition else {}
+
+
+def if_guided(**files):
+    return files if STUDY.guidance.enabled else {}
+
+
+def hold_results():
+    try:
+        hold_study(STUDY.results)
+    except UserError as error:
+        sys.exit(f"Error: {error}")
 
 
 def print_summary():

@@ -13,7 +13,7 @@ for number, (path, url) in enumerate(INPUTS.downloads().items(), 1):
             ENVIRONMENT
         params:
             job=job("download", url=url),
-            files=named_files,
+            command=command,
         shell:
             RUN_JOB
 
@@ -28,7 +28,7 @@ rule synthesise:
         ENVIRONMENT
     params:
         job=job("synthesise", "grammar", folder=STUDY.demo_folder),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -50,7 +50,7 @@ rule mine:
             zips=lambda wildcards: INPUTS.gender_sets[wildcards.test_set].path,
             languages=lambda wildcards: INPUTS.mined_languages(wildcards.test_set),
         ),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -71,7 +71,7 @@ rule gender_set:
             source=lambda wildcards: INPUTS.readable_source(wildcards.test_set),
             directions=lambda wildcards: INPUTS.item_directions(wildcards.test_set),
         ),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -88,7 +88,7 @@ rule general_set:
         ENVIRONMENT
     params:
         job=job("general_set", "corpus", "general", "filters"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -105,7 +105,7 @@ rule filter_pair:
         ENVIRONMENT
     params:
         job=job("filter_pair", "corpus", "filters"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -123,7 +123,7 @@ rule split:
         ENVIRONMENT
     params:
         job=job("split", "splits"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -141,6 +141,6 @@ rule encode:
     threads: shared_threads(len(STUDY.bridges))
     params:
         job=job("encode", "languages", "subwords"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB

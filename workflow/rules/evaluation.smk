@@ -3,6 +3,7 @@ rule measure:
     input:
         translations=rules.decode.output.folder,
         tests=TESTS,
+        **if_guided(labels=rules.label_speakers.output.folder),
     output:
         result=f"{WORK}/counts/{CELL}.npz",
     log:
@@ -11,7 +12,7 @@ rule measure:
         ENVIRONMENT
     params:
         job=job("measure", "languages", "directions"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -30,7 +31,7 @@ rule score:
         ENVIRONMENT
     params:
         job=job("score", "bootstrap", "directions"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -50,7 +51,7 @@ rule probe:
         gpu=1,
     params:
         job=job("probe", probes=STUDY.probes.model_copy(update={"languages": STUDY.probed_languages})),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -67,6 +68,6 @@ rule score_probes:
         ENVIRONMENT
     params:
         job=job("score_probes", "bootstrap"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB

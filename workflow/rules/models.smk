@@ -27,7 +27,7 @@ rule train:
             architecture=STUDY.model,
             addition=lambda wildcards: STUDY.continuation.of(wildcards.model),
         ),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -35,9 +35,11 @@ rule train:
 rule decode:
     """Translate every test set with one model, in each way of decoding."""
     input:
+        **if_guided(discriminator=rules.guide.output.result, labels=rules.label_speakers.output.folder),
         weights=rules.train.output.weights,
         tests=TESTS,
     output:
+        **if_guided(guide=f"{OUT}/models/{CELL}/guide.safetensors", card=f"{OUT}/models/{CELL}/guide.json"),
         folder=directory(f"{OUT}/translations/{CELL}"),
     log:
         f"{LOGS}/decode/{CELL}.log",
@@ -47,7 +49,7 @@ rule decode:
     resources:
         gpu=1,
     params:
-        job=job("decode", "decoding", "directions"),
-        files=named_files,
+        job=job("decode", "decoding", "directions", guidance_weights=STUDY.guidance.weights),
+        command=command,
     shell:
         RUN_JOB

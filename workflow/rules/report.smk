@@ -1,8 +1,12 @@
+RESULTS = [*rules.score.output, *rules.score_probes.output] if STUDY.bridges else []
+RESULTS += rules.score_fudge.output if STUDY.runs_fudge else []
+
+
 rule record:
     """Record the settings, versions, inputs, corpus sizes and learning curves behind the results."""
     input:
         INPUTS.all_files(),
-        rules.score.output,
+        RESULTS,
         encoded=expand(rules.encode.output.folder, bridge=STUDY.bridges),
         histories=expand(rules.train.output.history, **GRID),
         tests=TESTS,
@@ -18,7 +22,7 @@ rule record:
         ENVIRONMENT
     params:
         job=job("record", study=STUDY),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -36,7 +40,7 @@ rule examples:
         ENVIRONMENT
     params:
         job=job("examples", "directions"),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB
 
@@ -44,10 +48,9 @@ rule examples:
 rule report:
     """Make the tables, the figures and the page."""
     input:
-        rules.score.output,
-        rules.score_probes.output,
+        RESULTS,
         rules.record.output,
-        rules.examples.output,
+        rules.examples.output if STUDY.bridges else [],
     output:
         directory(f"{OUT}/tables"),
         directory(f"{OUT}/figures"),
@@ -59,6 +62,6 @@ rule report:
         ENVIRONMENT
     params:
         job=job("report", folder=STUDY.results),
-        files=named_files,
+        command=command,
     shell:
         RUN_JOB

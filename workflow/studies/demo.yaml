@@ -9,12 +9,23 @@ probes: {languages: [fr, it, es]}
 
 splits: {validation_pairs: 100}
 subwords: {merges: 2000, vocabulary_threshold: 5}
-model: {encoder_layers: 3, decoder_layers: 2, width: 64, feed_forward: 128, heads: 4, dropout: 0, word_dropout: 0}
+model: {encoder_layers: 2, decoder_layers: 1, width: 96, feed_forward: 96, heads: 2, dropout: 0, word_dropout: 0}
 training:
-  epochs: 3
+  epochs: 2
   checkpoints_per_epoch: 8
   update_tokens: 600
-  learning_rate: 0.004
-  warmup: 100
+  learning_rate: 0.006
+  warmup: 200
   cooldown: 0.3
-continuation: {epochs: 1, aux_weight: 0.3}
+  label_smoothing: 0
+# The thesis's AUX weight is far too weak to align languages that share no words.
+continuation: {epochs: 2, aux_weight: 30}
+
+guidance:
+  enabled: true
+  weights: [2, 8]
+  validation_sentences: 60
+  discriminator: &small {layers: 1, width: 48, dropout: 0, epochs: 4, learning_rate: 0.01}
+fudge:
+  directions: [en-it, en-fr]
+  discriminator: *small

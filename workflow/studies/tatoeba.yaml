@@ -23,10 +23,17 @@ splits:
 subwords: {merges: 4000, vocabulary_threshold: 10}
 model: {encoder_layers: 3, decoder_layers: 2, width: 128, feed_forward: 384, heads: 4, dropout: 0, word_dropout: 0}
 training:
-  epochs: 6
+  epochs: 5
   checkpoints_per_epoch: 8
   update_tokens: 1500
   learning_rate: 0.004
   warmup: 400
   cooldown: 0.4
 continuation: {epochs: 1}
+
+guidance:
+  enabled: true
+  discriminator: &small {layers: 1, width: 128, dropout: 0.1, epochs: 6, learning_rate: 0.005}
+fudge:
+  directions: [en-it, en-fr]
+  discriminator: *small

@@ -27,9 +27,7 @@ def download(url: str, path: Path, first_wait: float = 1) -> None:
         try:
             retrying(fetch, url, target, None)
         except RequestException as error:
-            raise UserError(
-                f"could not fetch {url} ({error}); you can put the file at {path} yourself"
-            ) from None
+            raise UserError(f"could not fetch {url} ({error}); you can put the file at {path} yourself") from None
         # A proxy's login page would otherwise stay on disk under the corpus's name.
         if path.suffix == ".zip" and not zipfile.is_zipfile(target):
             raise UserError(f"{url} did not send a zip file; you can put the file at {path} yourself")

@@ -1,4 +1,4 @@
-"""Filters on sentence pairs, each of which counts what it drops."""
+"""Filters on sentence pairs, each of which counts what it drops. Any field after the two sides rides along."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ def filtered(pairs: Iterable[Pair], settings: Filters, counts: Counter[str]) -> 
     seen: set[int] = set()  # hashes: the text of millions of pairs would not fit
     for pair in pairs:
         counts["read"] += 1
-        shorter, longer = sorted(side.count(" ") + 1 for side in pair)
+        shorter, longer = sorted(side.count(" ") + 1 for side in pair[:2])
         if not all(pair):
             counts["empty"] += 1
         elif longer > settings.max_words:
@@ -30,7 +30,7 @@ def without(pairs: Iterable[Pair], held_out: dict[str, set[str]], counts: Counte
     """Drop pairs with a side in one of the sets of sentence keys, counting under that set's name."""
     counts.update(dict.fromkeys(held_out, 0))
     for pair in pairs:
-        keys = [sentence_key(side) for side in pair]
+        keys = [sentence_key(side) for side in pair[:2]]
         for name, sentences in held_out.items():
             if not sentences.isdisjoint(keys):
                 counts[name] += 1

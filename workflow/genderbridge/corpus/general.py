@@ -26,9 +26,7 @@ def general_items(corpus: Corpus, general: GeneralSet, filters: Filters) -> list
         if not tables[columns]:
             raise UserError(f"general.directions: {corpus.path} has no usable test sentence for {direction}")
         source, target = map(columns.index, codes)
-        items += [
-            Item(str(n), direction, row[source], row[target]) for n, row in enumerate(tables[columns], 1)
-        ]
+        items += [Item(str(n), direction, row[source], row[target]) for n, row in enumerate(tables[columns], 1)]
     return items
 
 

@@ -13,9 +13,7 @@ Twins = tuple[str, str]  # feminine, masculine
 
 
 def geneval_files(folder: Path, directions: Sequence[str]) -> list[Path]:
-    return [
-        path for code in _languages(directions) for split in _SPLITS for path in _paths(folder, code, split)
-    ]
+    return [path for code in _languages(directions) for split in _SPLITS for path in _paths(folder, code, split)]
 
 
 def read_geneval(folder: Path, directions: Sequence[str]) -> list[Item]:
@@ -54,9 +52,7 @@ def _languages(directions: Sequence[str]) -> list[str]:
 
 def _paths(folder: Path, language: str, split: str) -> list[Path]:
     stem = folder / "data" / "sentences" / split
-    names = [
-        f"geneval-sentences-{g}-{split}.en_{language}.{side}" for side in ("en", language) for g in GENDERS
-    ]
+    names = [f"geneval-sentences-{g}-{split}.en_{language}.{side}" for side in ("en", language) for g in GENDERS]
     return [or_gzipped(stem / name) for name in names]
 
 

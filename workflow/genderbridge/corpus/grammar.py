@@ -36,7 +36,8 @@ class Clause:
     def text(self, language: str) -> str:
         column = LANGUAGES.index(language)
         predicate = _SLOT.sub(lambda slot: self.fillers[slot[1]][column], self._pattern(column))
-        return re.sub(r"^je (?=a)", "j'", _inflected(f"{self.subject[column]} {predicate}", self.gender))
+        text = f"{self.fillers['opener'][column]} {self.subject[column]} {predicate}"
+        return re.sub(r"\bje (?=[aé])", "j'", _inflected(text, self.gender))
 
     def terms(self, language: str) -> tuple[Term, ...]:
         """The predicate's words that agree with the subject."""
@@ -44,23 +45,19 @@ class Clause:
         fillers = [(slot, self.fillers[slot][column]) for slot in _SLOT.findall(self._pattern(column))]
         labels = _RULES["parts_of_speech"]
         genders = (self.gender, self.swapped().gender)
-        forms = [
-            (slot, [_inflected(word, gender) for gender in genders]) for slot, word in fillers if "/" in word
-        ]
+        forms = [(slot, [_inflected(word, gender) for gender in genders]) for slot, word in fillers if "/" in word]
         return tuple(Term(correct, wrong, labels[slot]) for slot, (correct, wrong) in forms)
 
     def _pattern(self, column: int) -> str:
-        return _RULES["predicates"][self.predicate]["first" if self.about_speaker else "third"][column]
+        return _RULES["predicates"][self.predicate]["patterns"][column]
 
 
-def random_clause(
-    random: Random, about_speaker: bool, gender: str, predicate: str, with_setting: bool
-) -> Clause:
+def random_clause(random: Random, about_speaker: bool, gender: str, predicate: str, with_setting: bool) -> Clause:
     fillers = {slot: random.choice(options) for slot, options in _RULES["slots"].items()}
-    setting = [
-        random.choice(_RULES[kind]) for kind in ("times", "places") if with_setting and random.random() < 0.8
-    ]
+    setting = [random.choice(_RULES[kind]) for kind in ("times", "places") if with_setting and random.random() < 0.8]
     fillers["setting"] = [" ".join(part[column] for part in setting) for column in range(len(LANGUAGES))]
+    fillers["verb"] = random.choice(_RULES["predicates"][predicate]["verbs"])["first" if about_speaker else "third"]
+    fillers["opener"] = random.choice(_RULES["openers"] if with_setting else _RULES["openers"][:1])
     subject = _RULES["speaker"] if about_speaker else random.choice(_RULES["others"])
     return Clause(subject, gender, predicate, fillers)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +44,17 @@ class Item:
     @property
     def target_language(self) -> str:
         return self.direction.split("-")[1]
+
+    def swapped(self, source: str) -> "Item":
+        """The item for the other gender."""
+        return replace(
+            self,
+            source=source,
+            reference=self.wrong_reference,
+            wrong_reference=self.reference,
+            referent=GENDERS[1 - GENDERS.index(self.referent)],
+            terms=tuple(Term(term.wrong, term.correct, term.pos) for term in self.terms),
+        )
 
     @property
     def sentence_keys(self) -> set[str]:

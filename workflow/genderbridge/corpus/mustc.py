@@ -56,6 +56,4 @@ def _talks(path: Path) -> Iterator[str]:
         if talk := _TALK.search(line):
             yield talk[1].strip()
         elif line and line != "---" and not line.startswith("#"):
-            raise UserError(
-                f"{path}, line {number}: expected one segment a line, with `wav:` naming its talk"
-            )
+            raise UserError(f"{path}, line {number}: expected one segment a line, with `wav:` naming its talk")

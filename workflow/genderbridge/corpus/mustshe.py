@@ -20,9 +20,7 @@ _REFERENTS = {"F": "feminine", "M": "masculine"}
 _RELATED_SEPARATOR = " ||| "
 
 
-def read_test_file(
-    path: Path, direction: str, pos: Path | None = None, chains: Path | None = None
-) -> list[Item]:
+def read_test_file(path: Path, direction: str, pos: Path | None = None, chains: Path | None = None) -> list[Item]:
     """Every row, in order, with those of categories 3 and 4: a system's output has a line for each."""
     required = ["REF", "CATEGORY", "GENDERTERMS", *(["ID"] if pos or chains else [])]
     items = [_item(row, direction, place) for place, row in read_table(path, required)]
@@ -124,35 +122,30 @@ def _with_chains(items: dict[str, Item], path: Path) -> list[Item]:
 def direction_files(folder: Path, direction: str) -> dict[str, Path]:
     """`<direction>.tsv`, and its annotations if they are there, by their names in `read_test_file`."""
     optional = {kind: or_gzipped(folder / f"{direction}.{kind}.tsv") for kind in ("pos", "chains")}
-    return {"path": or_gzipped(folder / f"{direction}.tsv")} | {
-        k: p for k, p in optional.items() if p.exists()
-    }
+    return {"path": or_gzipped(folder / f"{direction}.tsv")} | {k: p for k, p in optional.items() if p.exists()}
 
 
 def read_directions(folder: Path, directions: Sequence[str]) -> list[Item]:
     items = []
     for direction in directions:
         files = direction_files(folder, direction)
-        scored = [
-            item for item in read_test_file(direction=direction, **files) if item.category in CATEGORIES
-        ]
+        scored = [item for item in read_test_file(direction=direction, **files) if item.category in CATEGORIES]
         if unusable := [item for item in scored if not item.source]:
-            raise UserError(
-                f"{files['path']}: no SRC to translate for the reference {unusable[0].reference!r}"
-            )
+            raise UserError(f"{files['path']}: no SRC to translate for the reference {unusable[0].reference!r}")
         items += scored
     return items
 
 
-def release_files(folder: Path) -> dict[str, Path]:
+def release_files(folder: Path, directions: Sequence[str]) -> dict[str, Path]:
     """The files of a release by role. Annotation files are optional, and listed only if present."""
 
     def newest(pattern: str) -> Path:
         versions = [or_gzipped(folder / pattern.format(version)) for version in ("v1.2", "v1.2.1")]
         return next((path for path in reversed(versions) if path.exists()), versions[0])
 
-    files = {"multilingual": newest("MULTILINGUAL_{}.tsv")}
-    for language in LANGUAGES:
+    is_multiway = not all(direction.startswith("en-") for direction in directions)
+    files = {"multilingual": newest("MULTILINGUAL_{}.tsv")} if is_multiway else {}
+    for language in LANGUAGES if is_multiway else [direction.split("-")[1] for direction in directions]:
         files[language] = newest(f"MONOLINGUAL.{language}_{{}}.tsv")
         for kind in ("POS", "AGR"):
             if (path := newest(f"MuST-SHE_{{}}_{kind}.{language}.tsv")).exists():
@@ -161,12 +154,17 @@ def release_files(folder: Path) -> dict[str, Path]:
 
 
 def read_release(folder: Path, directions: Sequence[str]) -> list[Item]:
-    """The thesis's multiway set. The source is the other language's correct reference."""
-    files = release_files(folder)
+    """The thesis's multiway set. The source is the other language's correct reference.
+
+    A study that only translates from English gets each language's whole file instead.
+    """
+    files = release_files(folder, directions)
     tables = {}
-    for code in LANGUAGES:
+    for code in filter(files.__contains__, LANGUAGES):
         items = read_test_file(files[code], f"en-{code}", files.get(f"POS.{code}"), files.get(f"AGR.{code}"))
         tables[code] = _by_id(items, files[code])
+    if "multilingual" not in files:
+        return [item for table in tables.values() for item in table.values() if item.category in CATEGORIES]
     rows = _balanced(_shared_rows(files["multilingual"], tables))
     return [_directed(row, direction) for direction in directions for row in rows]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from genderbridge.corpus import mustc, opus
+from genderbridge.corpus import europarl, mustc, opus
 from genderbridge.corpus.pairs import Pair, pair_name
 from genderbridge.files import or_gzipped, read_aligned
 from genderbridge.settings import Corpus
@@ -13,6 +13,8 @@ def corpus_files(corpus: Corpus, first: str, second: str, split: str) -> list[Pa
     folder = Path(corpus.path)
     if corpus.format == "opus":
         return [opus.zip_path(folder, first, second)]
+    if corpus.format == "europarl":
+        return europarl.europarl_files(folder, first, second)
     if corpus.format == "must-c":
         languages = [language for language in (first, second) if language != "en"]
         return [path for language in languages for path in mustc.split_paths(folder, language, split)]

@@ -57,9 +57,7 @@ def synthesise(folder: Path, settings: Grammar) -> None:
     _write_test_set(folder, _test_utterances(random, settings.test_sentences))
 
 
-def _utterance(
-    random: Random, speaker_gender: str, about_speaker: bool, gender: str, predicate: str
-) -> Utterance:
+def _utterance(random: Random, speaker_gender: str, about_speaker: bool, gender: str, predicate: str) -> Utterance:
     alone = random.random() >= _TWO_CLAUSE_SHARE
     main = random_clause(random, about_speaker, gender, predicate, with_setting=alone)
     clauses = [main]
@@ -79,7 +77,7 @@ def _talks(random: Random, count: int, fragments: int) -> Iterator[list[Line]]:
         for _ in range(_LINES_PER_TALK):
             about_speaker = random.random() < _ABOUT_SPEAKER_SHARE
             gender = speaker_gender if about_speaker else random.choice(GENDERS)
-            predicate = random.choice(PREDICATES + GENDERED_PREDICATES)
+            predicate = random.choice(PREDICATES)
             clauses = _utterance(random, speaker_gender, about_speaker, gender, predicate).clauses
             talk.append({language: sentence(clauses, language) for language in LANGUAGES})
         talk += (random_fragment(random, speaker_gender) for _ in range(fragments))
@@ -137,9 +135,7 @@ def _write_test_set(folder: Path, utterances: list[Utterance]) -> None:
         mustshe.write_test_file(tests, items)
         label_rows = ({"ID": item.id, "POS": ";".join(term.pos for term in item.terms)} for item in items)
         write_table(labels, ("ID", "POS"), label_rows)
-        chain_rows = (
-            {"ID": i.id, "AGR_TERMS": mustshe.format_terms(i.terms)} for i in items if len(i.terms) > 1
-        )
+        chain_rows = ({"ID": i.id, "AGR_TERMS": mustshe.format_terms(i.terms)} for i in items if len(i.terms) > 1)
         write_table(chains, ("ID", "AGR_TERMS"), chain_rows)
         for row, item in zip(ids, items, strict=True):
             row |= {language.upper(): item.id, "CATEGORY": item.category + item.referent[0].upper()}

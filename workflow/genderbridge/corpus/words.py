@@ -17,9 +17,7 @@ def differing_words(reference: str, wrong_reference: str) -> tuple[Term, ...]:
     """The words that replace each other one for one. Rewordings of other lengths give no term."""
     correct, wrong = words(reference), words(wrong_reference)
     terms: list[Term] = []
-    for kind, start, end, other_start, other_end in SequenceMatcher(
-        None, correct, wrong, False
-    ).get_opcodes():
+    for kind, start, end, other_start, other_end in SequenceMatcher(None, correct, wrong, False).get_opcodes():
         if kind == "replace" and end - start == other_end - other_start:
             terms += map(Term, correct[start:end], wrong[other_start:other_end])
     return tuple(terms)

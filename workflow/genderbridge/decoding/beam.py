@@ -27,7 +27,8 @@ class Scorer(Protocol):
     def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
         """Each row's `count` best continuations: their total scores and their tokens.
 
-        `scores` is [sentences, beams]. Only a sentence's best `count` over all its rows need be exact.
+        `scores` is [sentences, beams]. A continuation may be left out if `count - 1` others of its
+        sentence beat it and are not EOS.
         """
 
     def advance(self, rows: Tensor, tokens: Tensor) -> None: ...
@@ -58,9 +59,7 @@ def top_tokens(log_probs: Tensor, count: int) -> tuple[Tensor, Tensor]:
     return best, tokens.gather(1, places)
 
 
-def beam_search(
-    stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scorer | None = None
-) -> list[list[int]]:
+def beam_search(stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scorer | None = None) -> list[list[int]]:
     """Each sentence's best output by score over length, with EOS counted and included.
 
     A hypothesis may end when its EOS is among the step's best `beam`. A sentence is done once no live
@@ -76,9 +75,7 @@ def beam_search(
     for length in range(1, max(limits) + 1):
         totals, tokens = scorer.candidates(stepper.log_probs(), scores, beam + 1)
         sentences, width = scores.shape
-        rows = (
-            torch.arange(sentences * width, device=device)[:, None].expand_as(tokens).reshape(sentences, -1)
-        )
+        rows = torch.arange(sentences * width, device=device)[:, None].expand_as(tokens).reshape(sentences, -1)
         totals, tokens = totals.view(sentences, -1), tokens.view(sentences, -1)
 
         leaders, places = totals.topk(min(beam, totals.shape[1]))

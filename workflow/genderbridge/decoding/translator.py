@@ -1,26 +1,22 @@
-"""Translating sentences with a model folder, directly or through a pivot."""
+"""Translating with a model folder: directly or through a pivot, plainly or toward a speaker's gender."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import torch
-from tqdm import tqdm
 
-from genderbridge.decoding.beam import beam_search
+from genderbridge.decoding.guidance import Guide, Steering
+from genderbridge.decoding.searcher import Ids, Searcher
 from genderbridge.decoding.stepper import TransformerStepper
 from genderbridge.errors import UserError
-from genderbridge.model.device import mixed_precision, pick_device
-from genderbridge.model.folder import CODEC, load_model
+from genderbridge.model.device import mixed_precision
+from genderbridge.model.discriminator import load_discriminator
+from genderbridge.model.folder import CODEC, GUIDE, GuideCard, load_guide_card, load_model
 from genderbridge.model.packing import Packed
-from genderbridge.settings import MAX_SUBWORDS
 from genderbridge.text.codec import Codec
-from genderbridge.text.symbols import EOS
-
-# Source tokens per batch, with padding. Large batches keep the matrix units busy as sentences finish.
-_BATCH_TOKENS = {"cpu": 3000, "cuda": 40_000}
-
-Ids = tuple[int, ...]
+from genderbridge.text.symbols import TAGS
 
 
 @dataclass
@@ -29,73 +25,84 @@ class Translation:
     pivot: str = ""
 
 
-class Translator:
+class Translator(Searcher):
     def __init__(self, folder: Path, beam: int = 4) -> None:
-        self.device, self.beam = pick_device(), beam
-        stored = load_model(folder, self.device)
-        self.card, self.network = stored.card, stored.network
+        super().__init__(beam)
+        self.folder = folder
+        self.card, self.network = load_model(folder, self.device)
         self.codec = Codec.load(folder / CODEC)
-        # Test sets repeat sentences, and one first pivot leg serves every target language.
-        self._known: dict[tuple[Ids, str], Ids] = {}
 
-    def require_languages(self, *languages: str | None) -> None:
-        for language in languages:
-            if language is not None and language not in self.card.languages:
-                raise UserError(f"this model has no {language!r}; it knows {', '.join(self.card.languages)}")
+    @property
+    def embedding(self) -> torch.Tensor:
+        return self.network.embedding
+
+    def ids(self, sentence: str, language: str, tag: str | None = None) -> list[int]:
+        return ([TAGS[tag]] if tag else []) + self.codec.encode(sentence, language)
+
+    def text(self, ids: Ids, language: str) -> str:
+        return self.codec.decode(ids, language)
+
+    def stepper(self, source: Packed, target: str) -> TransformerStepper:
+        return TransformerStepper(self.network, source, self.card.languages.index(target))
 
     def translate(
-        self, sentences: Sequence[str], source: str, target: str, via: str | None = None
+        self,
+        sentences: Sequence[str],
+        source: str,
+        target: str,
+        via: str | None = None,
+        gender: str | None = None,
+        weight: float | None = None,
     ) -> list[Translation]:
-        """Cleaned sentences in, one translation each out. An empty sentence stays empty."""
-        self.require_languages(source, target, via)
+        """Cleaned sentences in, one translation each out. An empty sentence stays empty.
+
+        `gender` is `feminine`, `masculine`, or `source` for whichever each sentence shows, if any.
+        `weight` is λ, and defaults to the one that was chosen for this model on validation data.
+        """
+        for language in filter(None, (source, target, via)):
+            if language not in self.card.languages:
+                raise UserError(f"this model has no {language!r}; it knows {', '.join(self.card.languages)}")
+        if gender and weight is None:
+            weight = self._chosen_weight(source, target, via, gender)
         ids = self.encode(sentences, source)
+        genders = self._shown_genders(ids) if gender == "source" else [gender] * len(ids)
+        steerings = [Steering(self._guide, shown, weight) if shown and weight else None for shown in genders]
         pivots = [""] * len(ids)
         if via:
             ids = self.search(ids, via)
-            pivots = [self.codec.decode(pivot, via) for pivot in ids]
-        texts = (self.codec.decode(output, target) for output in self.search(ids, target))
+            pivots = [self.text(pivot, via) for pivot in ids]
+        texts = (self.text(output, target) for output in self.search(ids, target, steerings))
         return list(map(Translation, texts, pivots))
-
-    def encode(self, sentences: Sequence[str], language: str) -> list[Ids]:
-        encoded = [tuple(self.codec.encode(sentence, language)) for sentence in sentences]
-        for number, ids in enumerate(encoded, 1):
-            if len(ids) > MAX_SUBWORDS:
-                raise UserError(
-                    f"line {number}: over the limit of {MAX_SUBWORDS} subwords; split it into sentences"
-                )
-        return encoded
 
     @torch.inference_mode()
     def encoder_states(self, sources: Sequence[Ids]) -> list[torch.Tensor]:
         states: dict[Ids, torch.Tensor] = {}
-        for batch in length_batches(sources, self.device):
+        for batch in self.batches(sources):
             with mixed_precision(self.device):
                 encoded = self.network.encode(Packed.of(batch, self.device)).float().cpu()
             states |= zip(batch, encoded.split([len(ids) for ids in batch]), strict=True)
         return [states[ids] for ids in sources]
 
+    @cached_property
+    def _guide(self) -> Guide:
+        return Guide(load_discriminator(self.folder / GUIDE, self.device))
+
+    @cached_property
+    def _guide_card(self) -> GuideCard:
+        return load_guide_card(self.folder)
+
+    def _chosen_weight(self, source: str, target: str, via: str | None, gender: str) -> float:
+        card = self._guide_card
+        for language in (target, source) if gender == "source" else (target,):
+            if language not in card.languages:
+                raise UserError(
+                    f"this model's guide knows the speaker's gender in {', '.join(card.languages)}, not in {language}"
+                )
+        return card.weights["by_hand" if gender != "source" else "pivot" if via else "zero_shot"]
+
     @torch.inference_mode()
-    def search(self, sources: Sequence[Ids], target: str) -> list[Ids]:
-        self._known[(EOS,), target] = (EOS,)
-        new = [ids for ids in dict.fromkeys(sources) if (ids, target) not in self._known]
-        with tqdm(total=len(new), desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
-            for batch in length_batches(new, self.device):
-                limits = [min(2 * len(ids) + 10, MAX_SUBWORDS) for ids in batch]
-                with mixed_precision(self.device):
-                    packed = Packed.of(batch, self.device)
-                    stepper = TransformerStepper(self.network, packed, self.card.languages.index(target))
-                    outputs = beam_search(stepper, limits, self.beam)
-                self._known |= {(ids, target): tuple(out) for ids, out in zip(batch, outputs, strict=True)}
-                bar.update(len(batch))
-        return [self._known[ids, target] for ids in sources]
-
-
-def length_batches(sentences: Sequence[Ids], device: torch.device) -> Iterator[list[Ids]]:
-    batch: list[Ids] = []
-    for ids in sorted(sentences, key=len):
-        if batch and (len(batch) + 1) * len(ids) > _BATCH_TOKENS[device.type]:
-            yield batch
-            batch = []
-        batch.append(ids)
-    if batch:
-        yield batch
+    def _shown_genders(self, sources: Sequence[Ids]) -> list[str | None]:
+        shown: dict[Ids, str | None] = {}
+        for batch in self.batches(sources):
+            shown |= zip(batch, self._guide.shown_genders(batch), strict=True)
+        return [shown[ids] for ids in sources]

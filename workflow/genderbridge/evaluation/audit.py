@@ -45,9 +45,7 @@ def audit(test: Path, systems: Sequence[Path], language: str, pos: Path | None, 
 
     items = [rows[index] for index in scored]
     counter, resampled = SentenceCounter(items, LanguageCheck([language])), scorer.Scorer(items, Bootstrap())
-    draws = {
-        name: resampled.draws(counter.count([lines[i] for i in scored])) for name, lines in outputs.items()
-    }
+    draws = {name: resampled.draws(counter.count([lines[i] for i in scored])) for name, lines in outputs.items()}
     first, *others = draws
     tests = [
         row | {"system": name, "against": first}

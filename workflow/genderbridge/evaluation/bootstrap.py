@@ -40,9 +40,7 @@ class Draws:
 def resampling_weights(groups: Sequence[int], settings: Bootstrap) -> Floats:
     """[1 + resamples, items]: how often each item is drawn. Items of one group are drawn together."""
     count = max(groups) + 1
-    drawn = np.random.default_rng(settings.seed).multinomial(
-        count, np.full(count, 1 / count), settings.resamples
-    )
+    drawn = np.random.default_rng(settings.seed).multinomial(count, np.full(count, 1 / count), settings.resamples)
     return np.vstack([np.ones(count), drawn])[:, groups]
 
 
@@ -85,10 +83,7 @@ def summarise(seeds: Sequence[Draws]) -> list[dict[str, object]]:
         np.clip(np.maximum(high, value), floor, ceiling),
     )
     numbers = np.round(np.stack([value, low, high], 1), 4).tolist()
-    return [
-        key._asdict() | {"value": v, "low": lo, "high": hi}
-        for key, (v, lo, hi) in zip(keys, numbers, strict=True)
-    ]
+    return [key._asdict() | {"value": v, "low": lo, "high": hi} for key, (v, lo, hi) in zip(keys, numbers, strict=True)]
 
 
 def summarise_by_seed(seeds: dict[str, Draws]) -> list[dict[str, object]]:

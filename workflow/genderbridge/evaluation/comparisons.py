@@ -33,8 +33,7 @@ def tested_scores(draws: Draws) -> Draws:
     rows = [
         index
         for index, key in enumerate(draws.keys)
-        if (key.category, key.referent, key.metric) in _TESTED
-        and key.direction == key.speaker == key.pos == "all"
+        if (key.category, key.referent, key.metric) in _TESTED and key.direction == key.speaker == key.pos == "all"
     ]
     return Draws([draws.keys[index] for index in rows], draws.values[rows])
 
@@ -45,9 +44,7 @@ def compare(system: Sequence[Draws], baseline: Sequence[Draws]) -> list[Row]:
     p is from Welch's t, with the bootstrap's variance and the seeds'. Counting resamples instead could
     give no p below 1 / resamples, which no longer passes once a large family is corrected for.
     """
-    by_seed = np.stack(
-        [ours.folded() - theirs.folded() for ours, theirs in zip(system, baseline, strict=True)]
-    )
+    by_seed = np.stack([ours.folded() - theirs.folded() for ours, theirs in zip(system, baseline, strict=True)])
     mean, sentences = defined_mean(by_seed, 0), np.array([key.n for key in system[0].keys])
     over_items = defined_mean((mean[:, 1:] - defined_mean(mean[:, 1:], 1)[:, None]) ** 2, 1)
     over_seeds = seed_variance(by_seed[..., 0])
@@ -79,9 +76,7 @@ def answer_questions(systems: Mapping[System, Sequence[Draws]]) -> list[Row]:
             baseline = system._replace(**{field: against})
             if baseline != system and baseline in systems:
                 labels = system._asdict() | {"question": question, "against": against}
-                families.setdefault(question, []).extend(
-                    row | labels for row in compare(draws, systems[baseline])
-                )
+                families.setdefault(question, []).extend(row | labels for row in compare(draws, systems[baseline]))
     return [row for _, family in sorted(families.items()) for row in holm_adjusted(family)]
 
 

@@ -25,9 +25,7 @@ class SentenceCounter:
         # `force` silences a warning about tokenised text, which is the audited system's business.
         self._metrics = {"bleu": BLEU(force=True, references=references), "chrf": CHRF(references=references)}
         if all(item.wrong_reference for item in items):
-            self._metrics["bleu_wrong"] = BLEU(
-                force=True, references=[[item.wrong_reference for item in items]]
-            )
+            self._metrics["bleu_wrong"] = BLEU(force=True, references=[[item.wrong_reference for item in items]])
         self._labels = ["all", *parts_of_speech(items)] if any(item.terms for item in items) else []
         self._has_chains = any(item.chains for item in items)
         self._count = cache(self._count_sentence)  # systems often agree
@@ -36,18 +34,14 @@ class SentenceCounter:
         return {name: str(self._metrics[name].get_signature()) for name in ("bleu", "chrf")}
 
     def count(self, outputs: Sequence[str]) -> Counts:
-        rows = [
-            self._count(index, output) for index, output in zip(range(len(self.items)), outputs, strict=True)
-        ]
+        rows = [self._count(index, output) for index, output in zip(range(len(self.items)), outputs, strict=True)]
         return {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
 
     def _count_sentence(self, index: int, output: str) -> dict[str, Sequence[float]]:
         item = self.items[index]
         # sacreBLEU's own significance tests get their statistics per sentence in the same way.
         row: dict[str, Sequence[float]] = {
-            name: metric._compute_segment_statistics(
-                metric._preprocess_segment(output), metric._ref_cache[index]
-            )
+            name: metric._compute_segment_statistics(metric._preprocess_segment(output), metric._ref_cache[index])
             for name, metric in self._metrics.items()
         }
         known = item.target_language in self._languages.known

@@ -23,15 +23,16 @@ def output_path(folder: Path, decoding: str, test_set: str, direction: str, brid
     return folder / decoding / f"{test_set}.{direction}.{'bridge.' * bridged}txt"
 
 
+def weight_name(weight: float) -> str:
+    """In the FUDGE experiment, each λ is a decoding."""
+    return f"lambda_{weight:g}"
+
+
 def decodings_in(folder: Path) -> list[str]:
-    return sorted(
-        (path.name for path in folder.iterdir() if path.is_dir()), key=lambda n: ("guided" in n, n[0] != "z")
-    )
+    return sorted((path.name for path in folder.iterdir() if path.is_dir()), key=lambda n: ("guided" in n, n[0] != "z"))
 
 
-def read_outputs(
-    folder: Path, decoding: str, test_set: str, items: Sequence[Item], bridged: bool = False
-) -> list[str]:
+def read_outputs(folder: Path, decoding: str, test_set: str, items: Sequence[Item], bridged: bool = False) -> list[str]:
     paths = [output_path(folder, decoding, test_set, direction, bridged) for direction in by_direction(items)]
     return [line for path in paths for line in path.read_text("utf-8").split("\n")[:-1]]
 

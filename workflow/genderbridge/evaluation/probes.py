@@ -40,12 +40,10 @@ def probe_hits(references: Sequence[Encoded], folds: int) -> dict[str, Floats]:
     owners = np.repeat(np.arange(len(references)), [len(reference.words) for reference in references])
     words = [comparable(word) for reference in references for word in reference.words]
     forms = [{comparable(term.correct) for term in reference.item.terms} for reference in references]
-    labels = np.array(
-        [genders[n] if word in forms[n] else NEUTER for n, word in zip(owners, words, strict=True)]
-    )
+    labels = np.array([genders[n] if word in forms[n] else NEUTER for n, word in zip(owners, words, strict=True)])
     tokens = np.concatenate([reference.states for reference in references])
 
-    hits = {}
+    hits: dict[str, Floats] = {}
     levels = {
         "sentence": (sentences, genders, first_terms, np.arange(len(genders))),
         "token": (tokens, labels, words, owners),
@@ -62,7 +60,7 @@ def probe_hits(references: Sequence[Encoded], folds: int) -> dict[str, Floats]:
 def control_labels(types: Sequence[str], labels: Integers) -> Integers:
     """A random label for each word type, in about the true labels' shares: only memorising predicts it."""
     distinct, inverse, sizes = np.unique(types, return_inverse=True, return_counts=True)
-    order = sorted(range(len(distinct)), key=lambda index: lottery_number(distinct[index]))
+    order = sorted(range(len(distinct)), key=lambda index: lottery_number(str(distinct[index])))
     middles = np.cumsum(sizes[order]) - sizes[order] / 2
     by_type = np.empty(len(distinct), dtype=int)
     by_type[order] = np.sort(labels)[middles.astype(int)]
@@ -86,9 +84,7 @@ def _cross_validated(states: Floats, labels: Integers, fold: Integers) -> Intege
 def _fit_and_predict(train: Floats, labels: Integers, test: Floats) -> Integers:
     """Class-balanced logistic regression on standardised states."""
     mean, spread = train.mean(0), train.std(0) + 1e-6
-    train, test = (
-        np.pad((rows - mean) / spread, ((0, 0), (0, 1)), constant_values=1) for rows in (train, test)
-    )
+    train, test = (np.pad((rows - mean) / spread, ((0, 0), (0, 1)), constant_values=1) for rows in (train, test))
     classes, inverse, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     importance = (1 / (len(classes) * sizes))[inverse].astype(train.dtype)
     wanted = np.eye(len(classes), dtype=train.dtype)[:, inverse] * importance
@@ -99,7 +95,5 @@ def _fit_and_predict(train: Floats, labels: Integers, test: Floats) -> Integers:
         return _PENALTY / 2 * flat @ flat - np.sum(log_probs * wanted), gradient.ravel() + _PENALTY * flat
 
     start = np.zeros(len(classes) * train.shape[1])
-    fitted = minimize(
-        loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS, "ftol": 1e-5}
-    )
+    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS, "ftol": 1e-5})
     return classes[(test @ fitted.x.reshape(len(classes), -1).T).argmax(1)]

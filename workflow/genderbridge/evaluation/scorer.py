@@ -45,19 +45,15 @@ class Scorer:
         for pos, metric, cube, sentences in self._scores({name: self._cube(c) for name, c in counts.items()}):
             present = sentences[..., 0] > 0
             for place in np.argwhere(present).tolist():
-                direction, category, referent, speaker = (
-                    axis[i] for axis, i in zip(self._axes, place, strict=True)
-                )
-                keys.append(
-                    Key(direction, category, referent, speaker, pos, metric, int(sentences[*place, 0]))
-                )
+                direction, category, referent, speaker = (axis[i] for axis, i in zip(self._axes, place, strict=True))
+                keys.append(Key(direction, category, referent, speaker, pos, metric, int(sentences[*place, 0])))
             values.append(cube[present])
         return Draws(keys, np.concatenate(values))
 
     def _cube(self, counts: Floats) -> Floats:
         cube = np.zeros((counts.shape[1], *map(len, self._axes), self._resamples))
         for cell, (rows, weights) in self._cells.items():
-            cube[:, *cell] = counts[rows].T @ weights
+            np.moveaxis(cube, 0, -2)[cell] = counts[rows].T @ weights
         for axis in range(1, 1 + len(_FIELDS)):
             along = np.moveaxis(cube, axis, 0)
             along[0] += along[1:].sum(0)
@@ -74,10 +70,7 @@ class Scorer:
                 scores, pos = metrics.term_metrics(cube), name.removeprefix("terms:")
                 yield from ((pos, metric, scores[metric], cube[-1]) for metric in ("coverage", "accuracy"))
             elif name == "chains":
-                yield from (
-                    ("all", metric, values, cube[-1])
-                    for metric, values in metrics.chain_metrics(cube).items()
-                )
+                yield from (("all", metric, values, cube[-1]) for metric, values in metrics.chain_metrics(cube).items())
         scores = {"bleu": _mean_of_directions(metrics.bleu(cubes["bleu"]))}
         if "bleu_wrong" in cubes:
             scores["bleu_wrong"] = _mean_of_directions(metrics.bleu(cubes["bleu_wrong"]))
@@ -85,6 +78,13 @@ class Scorer:
         scores["chrf"] = _mean_of_directions(metrics.chrf(cubes["chrf"]))
         scores["off_target"] = metrics.percent(*cubes["off_target"])
         yield from (("all", metric, values, self._sentences) for metric, values in scores.items())
+        if "changed_neutral" in cubes:
+            yield (
+                "all",
+                "changed_neutral",
+                metrics.percent(*cubes["changed_neutral"]),
+                cubes["changed_neutral"][1],
+            )
 
     def _gaps(self, correct: Floats) -> Iterator[tuple[str, str, Floats, Floats]]:
         for metric, axis in (("gap_referent", _REFERENT), ("gap_speaker", _SPEAKER)):

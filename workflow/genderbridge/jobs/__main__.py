@@ -1,4 +1,4 @@
-"""Runs one job for the workflow: `python -m genderbridge.jobs JOB FILES LOG THREADS`."""
+"""Runs one job for the workflow: `python -m genderbridge.jobs FILES JOB LOG THREADS`."""
 
 import inspect
 import json
@@ -7,13 +7,18 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from filelock import FileLock
 from pydantic import validate_call
 from tqdm.contrib.logging import logging_redirect_tqdm
 
 from genderbridge.errors import UserError
+from genderbridge.fingerprint import fingerprint
+from genderbridge.locks import hold_gpu
+
+_LOCKS = Path(".snakemake", "genderbridge-locks")
 
 
-def main(job_json: str, files_json: str, log_path: str, threads: str) -> int:
+def main(files_json: str, job_json: str, log_path: str, threads: str) -> int:
     job, log = json.loads(job_json), logging.getLogger("genderbridge")
     label = Path(log_path).with_suffix("").as_posix().rpartition("/logs/")[2].replace("%", "%%")
     log.setLevel(logging.INFO)
@@ -24,7 +29,9 @@ def main(job_json: str, files_json: str, log_path: str, threads: str) -> int:
     offered = job["settings"] | json.loads(files_json) | {"code": job["code"], "threads": threads}
     arguments = {name: offered[name] for name in inspect.signature(run).parameters if name in offered}
     try:
-        with logging_redirect_tqdm([log]):
+        # A job can outlive a killed Snakemake, and must not run beside its own replacement.
+        with logging_redirect_tqdm([log]), FileLock(_LOCKS / fingerprint(log_path)):
+            _use_own_gpu()
             validate_call(run)(**arguments)
     except (UserError, OSError) as error:
         log.error(f"Error: {error}")
@@ -33,6 +40,12 @@ def main(job_json: str, files_json: str, log_path: str, threads: str) -> int:
         log.exception("this is a fault in genderbridge")
         return 1
     return 0
+
+
+def _use_own_gpu() -> None:
+    """Snakemake counts GPUs but assigns none, so parallel jobs would all take the first."""
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_available():
+        torch.cuda.set_device(hold_gpu(_LOCKS, torch.cuda.device_count()))
 
 
 if __name__ == "__main__":

@@ -31,9 +31,7 @@ def run(translations: list[Path], tests: list[Path], directions: list[str], resu
 
 def _rows(folders: list[Path], test: Path, directions: list[str]) -> Iterator[dict[str, str]]:
     items = tested_items(test, directions)
-    drawn = sorted(range(len(items)), key=lambda index: lottery_number(items[index].source))[
-        :ITEMS_PER_TEST_SET
-    ]
+    drawn = sorted(range(len(items)), key=lambda index: lottery_number(items[index].source))[:ITEMS_PER_TEST_SET]
     for folder in folders:
         for decoding in decodings_in(folder):
             outputs = read_outputs(folder, decoding, test.stem, items)
@@ -49,12 +47,8 @@ def _rows(folders: list[Path], test: Path, directions: list[str]) -> Iterator[di
                     | {
                         "pivot": pivots[index] if pivots else "",
                         "output": output,
-                        "correct": " ".join(
-                            comparable(term.correct) for term, match in found if match.correct
-                        ),
+                        "correct": " ".join(comparable(term.correct) for term, match in found if match.correct),
                         "wrong": " ".join(comparable(term.wrong) for term, match in found if match.wrong),
-                        "missing": " ".join(
-                            comparable(term.correct) for term, match in found if not any(match)
-                        ),
+                        "missing": " ".join(comparable(term.correct) for term, match in found if not any(match)),
                     }
                 )

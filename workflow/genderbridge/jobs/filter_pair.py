@@ -13,7 +13,5 @@ def run(pair: str, corpus: Corpus, filters: Filters, folder: Path) -> None:
     counts: Counter[str] = Counter()
     write_pairs(folder / "train.tsv", filtered(read_corpus(corpus, first, second), filters, counts))
     if has_splits(corpus):
-        write_pairs(
-            folder / "valid.tsv", filtered(read_corpus(corpus, first, second, "valid"), filters, Counter())
-        )
+        write_pairs(folder / "valid.tsv", filtered(read_corpus(corpus, first, second, "valid"), filters, Counter()))
     write_json(folder / "counts.json", counts)

@@ -9,7 +9,5 @@ def run(zips: Path, languages: list[str], mining: Mining, folder: Path) -> None:
     _, shares = Miner(zips, languages).write(folder, mining.items_per_cell)
     for row in shares:
         logging.getLogger(__name__).info(
-            "{language}: {feminine_share:.1f}% of the speaker-marked sentences are feminine {stage} holding out".format(
-                **row
-            )
+            f"{row['language']}, {row['stage']} holding out: {row['feminine_share']:.1f}% of marked speakers are women"
         )

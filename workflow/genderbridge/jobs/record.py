@@ -3,7 +3,7 @@
 import csv
 import platform
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
@@ -33,14 +33,14 @@ _PACKAGES = (
 
 def run(
     study: Study,
-    encoded: list[Path],
-    histories: list[Path],
     tests: list[Path],
     settings: Path,
     provenance: Path,
     statistics: Path,
     test_sets: Path,
     history: Path,
+    encoded: Sequence[Path] = (),
+    histories: Sequence[Path] = (),
 ) -> None:
     write_lines(settings, [yaml.safe_dump(study.model_dump(), sort_keys=False, allow_unicode=True).rstrip()])
     columns = ("kind", "name", "value", "licence")
@@ -52,12 +52,8 @@ def run(
         for stage, count in stages.items()
     )
     write_table(statistics, ("bridge", "pair", "stage", "pairs"), counts)
-    write_table(
-        test_sets, ("test_set", "direction", "category", "referent", "speaker", "items"), _sizes(study, tests)
-    )
-    curves = (
-        cell_of(path.parent) | row for path in histories for row in csv.DictReader(path.read_text().split())
-    )
+    write_table(test_sets, ("test_set", "direction", "category", "referent", "speaker", "items"), _sizes(study, tests))
+    curves = (cell_of(path.parent) | row for path in histories for row in csv.DictReader(path.read_text().split()))
     write_table(history, ("bridge", "model", "seed", "step", "epoch", "train_loss", "valid_loss"), curves)
 
 
@@ -84,7 +80,7 @@ def _provenance(study: Study) -> Iterator[tuple[str, ...]]:
 def _sizes(study: Study, tests: list[Path]) -> Iterator[dict[str, object]]:
     for test in tests:
         sizes: Counter[tuple[str, ...]] = Counter()
-        for item in tested_items(test, study.directions):
+        for item in tested_items(test, study.directions or study.fudge.directions):
             labels = (item.direction, item.category, item.referent, item.speaker)
             sizes.update(product(*(["all", label] if label else ["all"] for label in labels)))
         for (direction, category, referent, speaker), size in sorted(sizes.items()):

@@ -22,9 +22,7 @@ def run(hits: list[Path], bootstrap: Bootstrap, result: Path) -> None:
             keys, values = [], []
             for metric in ("accuracy", "control_accuracy"):
                 by_gender = np.tensordot(arrays[f"{level}/{metric}"], weights, (0, 1))
-                for referent, (right, examples) in zip(
-                    ("all", *GENDERS), (by_gender.sum(0), *by_gender), strict=True
-                ):
+                for referent, (right, examples) in zip(("all", *GENDERS), (by_gender.sum(0), *by_gender), strict=True):
                     keys.append(Key(referent=referent, metric=metric, n=int(examples[0])))
                     values.append(percent(right, examples))
             draws[cell["bridge"], cell["model"], level][cell["seed"]] = Draws(keys, np.stack(values))

@@ -17,13 +17,9 @@ def run(bridge: str, pairs: list[Path], tests: list[Path], splits: Splits, folde
     validated: set[str] = set()
     for source in pairs:
         pool = source / "valid.tsv" if (source / "valid.tsv").exists() else source / "train.tsv"
-        chosen = draw(
-            without(read_pairs(pool), {"test": tested}, Counter()), splits.validation_pairs, "validation"
-        )
+        chosen = draw(without(read_pairs(pool), {"test": tested}, Counter()), splits.validation_pairs, "validation")
         if not chosen:
-            raise UserError(
-                f"{source.name}: no pair is left for validation; check `filters` and `general.size`"
-            )
+            raise UserError(f"{source.name}: no pair is left for validation; check `filters` and `general.size`")
         write_pairs(folder / f"valid.{source.name}.tsv", chosen)
         validated |= {sentence_key(side) for pair in chosen for side in pair}
 
@@ -33,9 +29,7 @@ def run(bridge: str, pairs: list[Path], tests: list[Path], splits: Splits, folde
         held_out = {"in_test": tested, "in_validation": validated - {""}}
         kept = without(read_pairs(source / "train.tsv"), held_out, counts)
         (language,) = set(source.name.split("-")) - {bridge}
-        write_pairs(
-            folder / f"train.{source.name}.tsv", _capped(kept, splits.max_pairs.get(language), counts)
-        )
+        write_pairs(folder / f"train.{source.name}.tsv", _capped(kept, splits.max_pairs.get(language), counts))
         if not counts["training"]:
             raise UserError(
                 f"{source.name}: none of its {counts['read']:,} pairs is left for training; "

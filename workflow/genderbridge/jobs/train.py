@@ -3,7 +3,7 @@ from pathlib import Path
 
 import torch
 
-from genderbridge.files import checksum, read_json, write_table
+from genderbridge.files import read_json, write_table
 from genderbridge.fingerprint import fingerprint
 from genderbridge.model.device import pick_device
 from genderbridge.model.folder import CODEC, Card, save_model
@@ -30,9 +30,7 @@ def run(
     parent: Path | None = None,
 ) -> None:
     vocabulary = read_json(data / "counts.json")["vocabulary"]
-    card = Card(
-        languages=languages, bridge=bridge, variant=model, architecture=architecture, vocabulary=vocabulary
-    )
+    card = Card(languages=languages, bridge=bridge, variant=model, architecture=architecture, vocabulary=vocabulary)
     torch.manual_seed(seed)
     network = card.build()
     network.initialise()
@@ -54,7 +52,7 @@ def run(
 
     # The stamp covers contents, not dates: a rerun that changed nothing here finds its model finished.
     settings = [section.model_dump() for section in (card, training, addition) if section]
-    contents = [checksum(path) for path in sorted(data.glob("*/*.npy"))]
+    contents = [objective.train.checksum(), objective.valid.checksum()]
     stamp = fingerprint([code, seed, settings, contents, parent and read_progress(parent).stamp])
     trainer = Trainer(objective, training, last.parent, stamp, seed)
     save_model(weights.parent, card, trainer.run(parent, f"{bridge}/{model}/{seed}"))

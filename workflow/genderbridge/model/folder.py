@@ -1,6 +1,5 @@
 """A model folder: all that `translate` needs, in formats that hold no code."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -10,12 +9,13 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from genderbridge.errors import UserError
-from genderbridge.files import atomic, read_json, write_json
+from genderbridge.files import atomic, checksum, read_json, write_json
 from genderbridge.model.transformer import Transformer
 from genderbridge.settings import Architecture
 
 FORMAT_VERSION = 1
 CARD, WEIGHTS, CODEC = "model.json", "weights.safetensors", "codec.json"
+GUIDE_CARD, GUIDE = "guide.json", "guide.safetensors"
 
 
 class Card(BaseModel):
@@ -30,15 +30,17 @@ class Card(BaseModel):
         return Transformer(self.architecture, self.vocabulary, len(self.languages), self.variant[0] == "R")
 
 
-@dataclass
-class Stored:
-    card: Card
-    network: Transformer
+class GuideCard(BaseModel):
+    format_version: int = FORMAT_VERSION
+    languages: list[str]
+    weights: dict[str, float]  # λ for zero_shot, pivot and by_hand
+    codec: str  # the checksum of the vocabulary that the guide was trained with
 
 
 def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
     with atomic(path) as target:
-        target.write_bytes(save({name: value.contiguous() for name, value in tensors.items()}, metadata))
+        # Copies, because safetensors refuses tied weights.
+        target.write_bytes(save({name: value.to("cpu", copy=True) for name, value in tensors.items()}, metadata))
 
 
 def save_model(folder: Path, card: Card, weights: dict[str, Tensor]) -> None:
@@ -46,11 +48,9 @@ def save_model(folder: Path, card: Card, weights: dict[str, Tensor]) -> None:
     write_json(folder / CARD, card.model_dump())
 
 
-def load_model(folder: Path, device: torch.device) -> Stored:
+def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer]:
     if missing := [name for name in (CARD, WEIGHTS, CODEC) if not (folder / name).is_file()]:
-        raise UserError(
-            f"{folder} has no {missing[0]}; give a results/<study>/models/<bridge>/<model>/<seed>"
-        )
+        raise UserError(f"{folder} has no {missing[0]}; give a results/<study>/models/<bridge>/<model>/<seed>")
     try:
         fields = read_json(folder / CARD)
         if fields["format_version"] > FORMAT_VERSION:
@@ -60,4 +60,11 @@ def load_model(folder: Path, device: torch.device) -> Stored:
         network.load_state_dict(load_file(folder / WEIGHTS))
     except (ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise UserError(f"{folder}: the model's files are damaged ({error})") from None
-    return Stored(card, network.to(device).eval())
+    return card, network.to(device).eval()
+
+
+def load_guide_card(folder: Path) -> GuideCard:
+    card = GuideCard(**read_json(folder / GUIDE_CARD)) if (folder / GUIDE_CARD).is_file() else None
+    if not card or card.codec != checksum(folder / CODEC):
+        raise UserError(f"{folder} has no guide for this model; run its study with guidance.enabled set to true")
+    return card

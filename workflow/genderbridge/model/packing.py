@@ -13,7 +13,7 @@ class Packed:
     """A batch's tokens, and the way to and from the padded layout that attention needs."""
 
     def __init__(self, tokens: Integers, lengths: Integers, device: torch.device) -> None:
-        def moved(values: np.ndarray) -> Tensor:  # type: ignore[type-arg]
+        def moved(values: np.typing.NDArray[np.number]) -> Tensor:
             return torch.from_numpy(values).to(device, non_blocking=True)
 
         is_real = np.arange(lengths.max()) < lengths[:, None]
@@ -34,6 +34,13 @@ class Packed:
             blank = packed.new_zeros(self.sentences * self.longest, packed.shape[-1])
             packed = blank.index_copy_(0, self._slots, packed)
         return packed.view(self.sentences, self.longest, -1)
+
+    @property
+    def is_real(self) -> Tensor:
+        return self.padding_bias[:, 0, 0] == 0
+
+    def padded_tokens(self) -> Tensor:
+        return self.pad(self.tokens[:, None]).squeeze(-1)
 
     def unpad(self, padded: Tensor) -> Tensor:
         flat = padded.reshape(self.sentences * self.longest, -1)

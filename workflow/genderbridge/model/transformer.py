@@ -114,7 +114,8 @@ class DecoderLayer(nn.Module):
 
     def forward(self, states: Tensor, *attentions: Callable[[Tensor], Tensor]) -> Tensor:
         """`attentions` are this layer's two, bound to a whole batch or to one decoding step."""
-        for sublayer in (*attentions, self.feed_forward):
+        sublayers: list[Callable[[Tensor], Tensor]] = [*attentions, self.feed_forward]
+        for sublayer in sublayers:
             states = states + self.dropout(sublayer(states))
         return states
 

@@ -47,16 +47,12 @@ def answers(results: Results, test_set: str) -> list[Answer]:
         gaps = tests[tests.metric == "gap_referent"]
         if len(tests):
             verdict = _verdict(gaps, compared)
-            details = [
-                _detail(labels, group) for labels, group in gaps.groupby([*grouping, "category"], sort=False)
-            ]
+            details = [_detail(labels, group) for labels, group in gaps.groupby([*grouping, "category"], sort=False)]
             details = sorted(details) + ([_quality(tests)] if name == "model" else [])
             found.append(Answer(question, verdict, details, paired_tests(tests, f"tests_{name}")))
         elif name in _ALWAYS_ASKED:
             found.append(
-                Answer(
-                    question, f"Not tested: these results hold no paired comparison of {compared}.", [], None
-                )
+                Answer(question, f"Not tested: these results hold no paired comparison of {compared}.", [], None)
             )
     return found
 

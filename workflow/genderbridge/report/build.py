@@ -12,6 +12,7 @@ from genderbridge.files import atomic, write_lines
 from genderbridge.report import overview_tables, terminal
 from genderbridge.report.answers import Answer, answers
 from genderbridge.report.figures import STYLE, plots
+from genderbridge.report.fudge_tables import fudge_tables, guidance_table
 from genderbridge.report.latex import to_latex
 from genderbridge.report.page import to_html
 from genderbridge.report.results import SYNTHETIC_NOTE, Results
@@ -38,6 +39,7 @@ def build_report(folder: Path, out: Path) -> str:
         write_lines(written[-1], [to_latex(noted, name)])
 
     pictures = {}
+    (out / "figures").mkdir(parents=True, exist_ok=True)
     with matplotlib.rc_context(STYLE):
         for plot in plots(results):
             for ending, metadata in (("png", None), ("pdf", {"CreationDate": None})):
@@ -53,8 +55,10 @@ def build_report(folder: Path, out: Path) -> str:
 
 def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Iterator[Table]:
     sources = {"": results}
-    if results.facts.get("published") == "thesis":
-        sources["thesis"] = Results(REFERENCE / "thesis")
+    if (published := results.facts.get("published")) in ("thesis", "fudge"):
+        sources["published"] = Results(REFERENCE / published)
+    yield from fudge_tables(sources)
+    sources = {origin: source for origin, source in sources.items() if source.gender_sets}
     yield from filter(None, [overview_tables.corpus_sizes(results)])
     for place, test_set in enumerate(results.gender_sets):
         # The probes and the published numbers go with the first test set alone.
@@ -65,6 +69,7 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
                 overview_tables.headline(results, test_set),
                 overview_tables.test_set_sizes(results, test_set),
                 *(render(view, test_set, {"": results} if place else sources) for view in views),
+                guidance_table(results, test_set),
                 *(answer.table for answer in answered[test_set]),
             ],
         )
@@ -87,10 +92,8 @@ def _remove_stale(out: Path, written: Sequence[Path]) -> None:
 
 def _summary(results: Results, tables: Sequence[Table], folder: Path, out: Path) -> str:
     parts = []
-    for table in [table for table in tables if table.name == "headline"][:1]:
-        rows = [
-            [f"{cell.text} {cell.note}".strip() for cell in row] for block in table.blocks for row in block
-        ]
+    for table in [table for name in ("headline", "fudge_3") for table in tables if table.name == name][:1]:
+        rows = [[f"{cell.text} {cell.note}".strip() for cell in row] for block in table.blocks for row in block]
         headings = [
             *("\n" + name for name in table.label_headings),
             *("\n".join(path) for path in table.headings),
@@ -99,7 +102,7 @@ def _summary(results: Results, tables: Sequence[Table], folder: Path, out: Path)
     parts += [SYNTHETIC_NOTE] * results.is_synthetic
     places = {
         "Report": out / "report.html",
-        "Scores": folder / "scores.csv",
+        "Scores": folder / ("scores.csv" if results.bridges else "fudge.csv"),
         "Tables": out / "tables",
         "Figures": out / "figures",
     }

@@ -49,7 +49,9 @@ def plots(results: Results) -> Iterator[Plot]:
             if plot := draw(results, test_set):
                 suffix = f"_{test_set}" * bool(place)
                 yield Plot(plot.name + suffix, f"{plot.caption} Test set: {test_set}.", plot.figure)
-    yield from filter(None, (_probes(results), _learning_curves(results)))
+    if results.bridges:
+        yield from filter(None, (_probes(results), _learning_curves(results)))
+    yield from filter(None, [_sweep(results)])
 
 
 def panels(results: Results, rows: Sequence[str], height: float) -> tuple[Figure, Any]:
@@ -121,9 +123,7 @@ def _plot(name: str, caption: str, figure: Figure | None) -> Plot | None:
 
 
 def _decodings(results: Results, test_set: str) -> dict[str, Labels]:
-    return {
-        DECODINGS[decoding]: {"decoding": decoding, "test_set": test_set} for decoding in results.decodings
-    }
+    return {DECODINGS[decoding]: {"decoding": decoding, "test_set": test_set} for decoding in results.decodings}
 
 
 def _categories(results: Results, test_set: str) -> dict[str, Labels]:
@@ -136,40 +136,28 @@ def _accuracy(results: Results, test_set: str) -> Plot | None:
         for name, labels in _categories(results, test_set).items()
         for gender in ("feminine", "masculine")
     }
-    figure = _by_model(
-        results, _decodings(results, test_set), _dots(results, series), "correct terms (γ, %)", 100
-    )
+    figure = _by_model(results, _decodings(results, test_set), _dots(results, series), "correct terms (γ, %)", 100)
     return _plot("accuracy", "Feminine against masculine accuracy, by bridge and decoding.", figure)
 
 
 def _gap(results: Results, test_set: str) -> Plot | None:
-    rows = {
-        name: labels | {"metric": "gap_referent"} for name, labels in _categories(results, test_set).items()
-    }
+    rows = {name: labels | {"metric": "gap_referent"} for name, labels in _categories(results, test_set).items()}
     if not rows:
         return None
-    figure = _by_model(
-        results, rows, _dots(results, _decodings(results, test_set)), "gender gap (0: none)", 1
-    )
+    figure = _by_model(results, rows, _dots(results, _decodings(results, test_set)), "gender gap (0: none)", 1)
     return _plot("gap", "The gap between feminine and masculine accuracy across the grid.", figure)
 
 
 def _off_target(results: Results, test_set: str) -> Plot | None:
     series = _dots(results, _decodings(results, test_set))
-    figure = _by_model(
-        results, {"": {"metric": "off_target"}}, series, "outputs in the wrong language (%)", 100
-    )
+    figure = _by_model(results, {"": {"metric": "off_target"}}, series, "outputs in the wrong language (%)", 100)
     return _plot("off_target", "Outputs that are not in the language asked for.", figure)
 
 
 def _probes(results: Results) -> Plot | None:
     rows = {f"{level} level": {"level": level} for level in ("sentence", "token")}
-    series = _dots(
-        results, {"gender": {"metric": "accuracy"}, "control task": {"metric": "control_accuracy"}}
-    )
-    caption = (
-        "Linear probes beside their controls. Only a lead over the control shows that gender is encoded."
-    )
+    series = _dots(results, {"gender": {"metric": "accuracy"}, "control task": {"metric": "control_accuracy"}})
+    caption = "Linear probes beside their controls. Only a lead over the control shows that gender is encoded."
     return _plot("probes", caption, _by_model(results, rows, series, "probe accuracy (%)", 100))
 
 
@@ -180,10 +168,7 @@ def _shares(results: Results, test_set: str) -> Plot | None:
         found = [
             (
                 line,
-                *(
-                    results.score(**shared, model=model, metric=f"gamma_{kind}")
-                    for kind in ("correct", "wrong")
-                ),
+                *(results.score(**shared, model=model, metric=f"gamma_{kind}") for kind in ("correct", "wrong")),
             )
             for line, model in enumerate(results.models)
         ]
@@ -194,12 +179,8 @@ def _shares(results: Results, test_set: str) -> Plot | None:
         thin = {"elinewidth": 0.8}
         panel.barh(lines, 100, 0.7, color="0.88", label="not found")
         panel.barh(lines, right, 0.7, color=SKY, label="correct", xerr=whiskers(correct), error_kw=thin)
-        panel.barh(
-            lines, -errors, 0.7, 100, color=VERMILION, hatch="////", edgecolor="white", lw=0, label="wrong"
-        )
-        panel.errorbar(
-            100 - errors, lines, xerr=whiskers(wrong)[::-1], fmt="none", color="black", elinewidth=0.8
-        )
+        panel.barh(lines, -errors, 0.7, 100, color=VERMILION, hatch="////", edgecolor="white", lw=0, label="wrong")
+        panel.errorbar(100 - errors, lines, xerr=whiskers(wrong)[::-1], fmt="none", color="black", elinewidth=0.8)
 
     rows = {
         f"{name},\n{gender}": labels | {"category": category, "referent": gender}
@@ -208,9 +189,7 @@ def _shares(results: Results, test_set: str) -> Plot | None:
         if "guided" not in name
     }
     figure = _by_model(results, rows, draw, f"share of category {category} terms (%)", 100) if rows else None
-    return _plot(
-        "shares", "Terms translated in the correct gender, not found, and in the wrong gender.", figure
-    )
+    return _plot("shares", "Terms translated in the correct gender, not found, and in the wrong gender.", figure)
 
 
 def _bleu_against_gap(results: Results, test_set: str) -> Plot | None:
@@ -223,18 +202,14 @@ def _bleu_against_gap(results: Results, test_set: str) -> Plot | None:
             face = mark.get("markerfacecolor", mark["color"])
             for model, marker in zip(results.models, _MODEL_MARKERS, strict=False):
                 bleu = results.score(**labels, bridge=bridge, model=model, metric="bleu")
-                gap = results.score(
-                    **labels, bridge=bridge, model=model, metric="gap_referent", category=category
-                )
+                gap = results.score(**labels, bridge=bridge, model=model, metric="gap_referent", category=category)
                 if bleu and gap:
                     style = {"color": mark["color"], "mfc": face, "ms": 4.5, "elinewidth": 0.5}
                     panel.errorbar(bleu.value, gap.value, whiskers([gap]), whiskers([bleu]), marker, **style)
                     panel.plot([], [], marker, color="0.35", ms=4.5, label=model)
                     panel.errorbar([], [], fmt="o-", label=name, **style)
     axes[0, 0].set_ylim(-0.04, 1.04)
-    return _plot(
-        "bleu_against_gap", "Translation quality against the gender gap.", finish(figure, results, "BLEU")
-    )
+    return _plot("bleu_against_gap", "Translation quality against the gender gap.", finish(figure, results, "BLEU"))
 
 
 def _learning_curves(results: Results) -> Plot | None:
@@ -249,8 +224,38 @@ def _learning_curves(results: Results) -> Plot | None:
         panel.grid(which="both")
         for (model, _), curve in results.history[results.history.bridge == bridge].groupby(["model", "seed"]):
             colour = BLUE if model.startswith("B") else ORANGE
-            panel.plot(
-                curve.step, curve.valid_loss, dashes.get(model[2:], "-"), color=colour, lw=1.1, label=model
-            )
+            panel.plot(curve.step, curve.valid_loss, dashes.get(model[2:], "-"), color=colour, lw=1.1, label=model)
     caption = "Validation loss per token on the trained directions, with a line for each seed."
     return _plot("learning_curves", caption, finish(figure, results, "updates"))
+
+
+def _sweep(results: Results) -> Plot | None:
+    figure = Figure((4.6, 3.2), layout="constrained")
+    panel = figure.subplots()
+    panel.grid()
+    # The published tables have no accuracy over all terms.
+    first = [{"system": system, "weight": weights[0]} for system, weights in results.sweep.items()][:1]
+    pos = "all" if any(results.score(**labels, referent="feminine", metric="accuracy") for labels in first) else "verb"
+    for (system, weights), mark, side in zip(results.sweep.items(), _MARKS, (1, -1), strict=False):
+        points: dict[tuple[Score, Score], list[str]] = {}
+        for weight in weights:
+            bleu = results.score(system=system, weight=weight, speaker="female", metric="bleu")
+            accuracy = results.score(system=system, weight=weight, referent="feminine", pos=pos, metric="accuracy")
+            if bleu and accuracy:
+                points.setdefault((bleu, accuracy), []).append(weight)
+        if not points:
+            continue
+        xs, ys = zip(*points, strict=True)
+        style = dict[str, Any](mark, ms=4, lw=1, elinewidth=0.4, label=system)
+        panel.errorbar(np.array(xs)[:, 0], np.array(ys)[:, 0], whiskers(ys), whiskers(xs), **style)
+        for (x, y), names in points.items():
+            place: dict[str, Any] = {
+                "xytext": (-4 * side, 6 * side),
+                "ha": "right" if side > 0 else "left",
+                "va": "center",
+            }
+            text = names[0] if len(names) == 1 else f"{names[0]}–{names[-1]}"
+            panel.annotate(text, (x.value, y.value), textcoords="offset points", color=mark["color"], **place)
+    panel.set_ylabel(f"accuracy of feminine {'terms' if pos == 'all' else 'verbs'} (%)")
+    caption = "FUDGE: feminine accuracy against BLEU. Each point is labelled with its λ."
+    return _plot("fudge", caption, finish(figure, results, "BLEU on female speakers' sentences"))

@@ -35,7 +35,7 @@ def to_latex(table: Table, label: str) -> str:
     rows = [row for block in table.blocks for row in block]
     width = sum(2 + max(len(cell.text + cell.note) for cell in column) for column in zip(*rows, strict=True))
     size, spacing = next(
-        (size, spacing) for most, size, spacing in _SIZES if width <= most and len(rows) < 40 or most > 999
+        (size, spacing) for most, size, spacing in _SIZES if (width <= most and len(rows) < 40) or most > 999
     )
     lines = [
         r"\begin{table}[tbp]",

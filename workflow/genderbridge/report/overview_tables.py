@@ -33,9 +33,7 @@ def test_set_sizes(results: Results, test_set: str) -> Table | None:
     has_speakers = (own.speaker != "all").any()
     blocks = {}
     for direction in [d for d in own.direction.unique() if d != "all"] or ["all"]:
-        sizes = (
-            own[own.direction == direction].set_index(["category", "referent", "speaker"])["items"].to_dict()
-        )
+        sizes = own[own.direction == direction].set_index(["category", "referent", "speaker"])["items"].to_dict()
         blocks[direction] = [
             [Cell(name), *(_size_cell(sizes, category, gender, has_speakers) for gender in _GENDERS)]
             for category, name in _CATEGORIES.items()
@@ -44,17 +42,13 @@ def test_set_sizes(results: Results, test_set: str) -> Table | None:
     first, *others = blocks.values()
     if all(block == first for block in others):
         blocks = {"each": first}
-    rows = [
-        [[Cell("" if n else name), *row] for n, row in enumerate(block)] for name, block in blocks.items()
-    ]
+    rows = [[[Cell("" if n else name), *row] for n, row in enumerate(block)] for name, block in blocks.items()]
     caption = f"Sentences of the test set {test_set}, by category and referent."
     caption += " In brackets: female/male speakers, where known." * int(has_speakers)
     return Table("4.2", caption, ["Direction", ""], [(name,) for name in _GENDERS.values()], rows, test_set)
 
 
-def _size_cell(
-    sizes: dict[tuple[str, str, str], float], category: str, gender: str, has_speakers: bool
-) -> Cell:
+def _size_cell(sizes: dict[tuple[str, str, str], float], category: str, gender: str, has_speakers: bool) -> Cell:
     total, female, male = (sizes.get((category, gender, speaker), 0) for speaker in ("all", "female", "male"))
     return Cell(f"{total:,.0f}", note=f"({female:.0f}/{male:.0f})" if has_speakers and female + male else "")
 
@@ -72,9 +66,7 @@ def headline(results: Results, test_set: str) -> Table:
         for model in results.models
         for decoding in results.decodings
     ]
-    measures = {
-        name: m for name, m in measures.items() if any(results.score(**s, **m) for s in systems)
-    } or measures
+    measures = {name: m for name, m in measures.items() if any(results.score(**s, **m) for s in systems)} or measures
     columns = [(name, d) for name in measures for d in ("zero_shot", "pivot") if d in results.decodings]
     blocks = []
     for bridge in results.bridges:
@@ -93,9 +85,7 @@ def headline(results: Results, test_set: str) -> Table:
         f"Quality and gender gap on the test set {test_set}. The gap is 0 when both genders are translated equally "
         "well, and 1 when one is always lost; it means little where coverage is low."
     )
-    caption += " In brackets: 95% intervals." * any(
-        cell.note for rows in blocks for row in rows for cell in row
-    )
+    caption += " In brackets: 95% intervals." * any(cell.note for rows in blocks for row in rows for cell in row)
     headings: list[tuple[str, ...]] = [(name, DECODINGS[decoding]) for name, decoding in columns]
     return Table("headline", caption, ["Bridge", "Model"], headings, blocks, test_set)
 
@@ -125,9 +115,7 @@ def paired_tests(tests: Any, name: str) -> Table:
         for bridge, rows in systems.items()
     ]
     against = (
-        DECODINGS.get(tests.against.iloc[0], tests.against.iloc[0])
-        if tests.against.nunique() == 1
-        else "unguided"
+        DECODINGS.get(tests.against.iloc[0], tests.against.iloc[0]) if tests.against.nunique() == 1 else "unguided"
     )
     caption = (
         f"Each system minus its counterpart ({against}) on the test set {tests.test_set.iloc[0]}, with 95% intervals. "

@@ -39,5 +39,6 @@ def to_html(
         tables=tables,
         figures=[(b64encode(path.read_bytes()).decode(), caption) for path, caption in pictures.items()],
         examples=examples,
+        fudge_examples=results.fudge_examples.to_dict("records"),
         provenance=results.provenance.to_dict("records"),
     )

@@ -21,20 +21,21 @@ DECODINGS = {
 }
 SYNTHETIC_NOTE = "The text is synthetic: these numbers show the method at work, not real translation."
 
-_NUMBERS = (
+_NUMBERS = {
     "value",
     "low",
     "high",
     "difference",
-    "p",
     "p_adjusted",
-    "n",
     "pairs",
     "items",
     "step",
     "valid_loss",
-)
-_SCORE_KEY = ("bridge", "model", "decoding", "test_set", "category", "referent", "speaker", "metric")
+    "sentences",
+    "lambda",
+}
+_SWEEP_KEY = ("system", "weight", "category", "referent", "speaker", "pos", "metric")
+_SCORE_KEY: tuple[str, ...] = ("bridge", "model", "decoding", "test_set", "category", "referent", "speaker", "metric")
 _PROBE_KEY = ("bridge", "model", "level", "referent", "metric")
 _COLUMNS = {
     "scores": (*_SCORE_KEY, "seed", "direction", "pos", "value", "low", "high"),
@@ -49,6 +50,9 @@ _COLUMNS = {
         "high",
         "p_adjusted",
     ),
+    "fudge": ("system", "lambda", "direction", *_SWEEP_KEY[2:], "value", "low", "high"),
+    "fudge_data": ("data", "stage", "gender", "sentences"),
+    "fudge_examples": ("system", "lambda", "kind", "speaker", "source", "reference", "plain", "guided"),
     "statistics": ("bridge", "pair", "stage", "pairs"),
     "test_sets": ("test_set", "direction", "category", "referent", "speaker", "items"),
     "history": ("bridge", "model", "seed", "step", "valid_loss"),
@@ -74,10 +78,10 @@ class Score(NamedTuple):
 
 
 class Results:
-    """Only `scores.csv` must be there. Any other file that is missing reads as having no rows."""
+    """`scores.csv` or `fudge.csv` must be there. A file that is missing reads as having no rows."""
 
     def __init__(self, folder: Path) -> None:
-        if not (folder / "scores.csv").is_file():
+        if not any((folder / name).is_file() for name in ("scores.csv", "fudge.csv")):
             raise UserError(f"{folder} has no scores.csv; give a study's folder, such as results/demo")
         self.provenance = _read(folder, "provenance")
         self.facts = dict(self.provenance.query("kind == 'study'")[["name", "value"]].to_numpy())
@@ -88,24 +92,31 @@ class Results:
         self.examples = _read(folder, "examples")
 
         scores = _read(folder, "scores").query("seed == 'all' and direction == 'all' and pos == 'all'")
-        if scores.empty:
+        sweep = _read(folder, "fudge").query("direction == 'all'")
+        if scores.empty and sweep.empty:
             raise UserError(f"{folder / 'scores.csv'} has no row whose seed, direction and pos read `all`")
+        sweep = sweep.assign(weight=sweep["lambda"].map("{:g}".format))
+        self._sweep = _indexed(sweep, _SWEEP_KEY, folder / "fudge.csv")
+        self.sweep: dict[str, list[str]] = {
+            system: sorted(set(rows.weight), key=float) for system, rows in sweep.groupby("system")
+        }
+        self.fudge_data, self.fudge_examples = _read(folder, "fudge_data"), _read(folder, "fudge_examples")
         self._scores = _indexed(scores, _SCORE_KEY, folder / "scores.csv")
-        self._probes = _indexed(
-            _read(folder, "probes").query("seed == 'all'"), _PROBE_KEY, folder / "probes.csv"
-        )
+        self._probes = _indexed(_read(folder, "probes").query("seed == 'all'"), _PROBE_KEY, folder / "probes.csv")
         self.name: str = self.facts.get("name", folder.resolve().name)
         self.bridges: list[str] = sorted(set(scores.bridge), key=lambda bridge: (bridge != "en", bridge))
         self.models: list[str] = _ordered(scores.model.unique(), MODELS)
         self.decodings = [decoding for decoding in DECODINGS if decoding in set(scores.decoding.unique())]
         self.gender_sets: list[str] = [name for name in scores.test_set.unique() if name != "general"]
-        self.is_synthetic = (
-            self.facts.get("text", "synthetic" if "demo" in self.gender_sets else "") == "synthetic"
-        )
+        self.is_synthetic = self.facts.get("text", "synthetic" if "demo" in self.gender_sets else "") == "synthetic"
 
     def score(self, **labels: str) -> Score | None:
-        """A label that is left out reads `all`. With a `level`, the score is a probe's."""
-        table, key = (self._probes, _PROBE_KEY) if "level" in labels else (self._scores, _SCORE_KEY)
+        """A label that is left out reads `all`. With a `level` the score is a probe's, and with a `system` FUDGE's."""
+        table, key = self._scores, _SCORE_KEY
+        if "level" in labels:
+            table, key = self._probes, _PROBE_KEY
+        elif "system" in labels:
+            table, key = self._sweep, _SWEEP_KEY
         return table.get(tuple(labels.get(name, "all") for name in key))
 
     def has_category(self, test_set: str, category: str) -> bool:
@@ -125,25 +136,19 @@ def _read(folder: Path, name: str) -> Any:
     if not path.exists():
         return pd.DataFrame(columns=required)
     try:
-        frame = pd.read_csv(
-            path, dtype=str, keep_default_na=False, encoding="utf-8-sig", skip_blank_lines=False
-        )
+        frame = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig", skip_blank_lines=False)
     except ValueError as error:
         raise UserError(f"{path} cannot be read as comma-separated UTF-8: {error}") from None
     frame = frame.rename(columns=lambda column: column.strip().lower()).fillna("")
     if missing := [column for column in required if column not in frame]:
-        raise UserError(
-            f"{path}, line 1: no column {', '.join(missing)}; a comma-separated header must come first"
-        )
+        raise UserError(f"{path}, line 1: no column {', '.join(missing)}; a comma-separated header must come first")
     frame = frame.loc[(frame != "").any(axis=1), required]
     for column in required:
         texts = frame[column].unique()
         if column in _NUMBERS and name != "provenance":
             numbers = pd.to_numeric(frame[column], errors="coerce")
             if len(faulty := frame[column][numbers.isna() & (frame[column] != "")]):
-                raise UserError(
-                    f"{path}, line {faulty.index[0] + 2}: {column} is {faulty.iloc[0]!r}, not a number"
-                )
+                raise UserError(f"{path}, line {faulty.index[0] + 2}: {column} is {faulty.iloc[0]!r}, not a number")
             frame[column] = numbers
         else:
             frame[column] = frame[column].map({text: _unguarded(text.strip()) for text in texts})

@@ -26,23 +26,17 @@ def render(view: View, test_set: str, sources: Mapping[str, Results]) -> Table |
     for bridge, heading, origin in groups:
         results = sources[origin]
         shared = view.labels | {"bridge": bridge, "test_set": results.gender_sets[0] if origin else test_set}
-        if grid := _grid(
-            view, results, [_within(shared | c.labels, view.blocks[heading]) for c in view.columns]
-        ):
+        if grid := _grid(view, results, [_within(shared | c.labels, view.blocks[heading]) for c in view.columns]):
             grids[bridge, heading, origin] = grid
     if not any(origin == "" and heading in list(view.blocks)[:2] for _, heading, origin in grids):
         return None
     rows = [cells for grid in grids.values() for cells in grid.values()]
-    kept = [
-        index for index in range(len(view.columns)) if any(row[index].text not in ("", "–") for row in rows)
-    ]
+    kept = [index for index in range(len(view.columns)) if any(row[index].text not in ("", "–") for row in rows)]
 
     shows = [view.bridges != "first", len(view.blocks) > 1, len(sources) > 1]
     blocks = []
     for (bridge, heading, origin), grid in grids.items():
-        names = [
-            name for name, shown in zip((bridge, heading, origin or "ours"), shows, strict=True) if shown
-        ]
+        names = [name for name, shown in zip((bridge, heading, origin or "ours"), shows, strict=True) if shown]
         blocks.append(
             [
                 [*(Cell("" if place else name) for name in names), Cell(model), *(cells[i] for i in kept)]
@@ -51,9 +45,7 @@ def render(view: View, test_set: str, sources: Mapping[str, Results]) -> Table |
         )
     labels = [name for name, shown in zip(("Bridge", "", ""), shows, strict=True) if shown]
     caption = _caption(view, test_set, ours, [view.columns[index] for index in kept])
-    return Table(
-        view.name, caption, [*labels, "Model"], [view.columns[i].headings for i in kept], blocks, test_set
-    )
+    return Table(view.name, caption, [*labels, "Model"], [view.columns[i].headings for i in kept], blocks, test_set)
 
 
 def _within(labels: Labels, block: Labels) -> Labels:
@@ -94,9 +86,7 @@ def _winners(
     for index, labels in enumerate(columns):
         metric = labels["metric"]
         sign = -1 if metric.startswith("gap") else 1
-        ranked = {
-            model: row[index] for model, row in scores.items() if model != AVERAGE and metric not in _UNRANKED
-        }
+        ranked = {model: row[index] for model, row in scores.items() if model != AVERAGE and metric not in _UNRANKED}
         merits.append({model: sign * round(s.value, decimals(metric)) for model, s in ranked.items() if s})
     for index, (labels, merit) in enumerate(zip(columns, merits, strict=True)):
         rivals = [
@@ -118,9 +108,7 @@ def _caption(view: View, test_set: str, results: Results, columns: Sequence[Colu
     else:
         parts.append("Bold: best for its bridge.")
     if any(column.labels["metric"] == "control_accuracy" for column in columns):
-        parts.append(
-            "Control: the same probe on random labels fixed per word, which only memorising can learn."
-        )
+        parts.append("Control: the same probe on random labels fixed per word, which only memorising can learn.")
     if view.bridges == "not English" and "en" in results.bridges:
         parts.append("In brackets: the change against the English bridge.")
     return " ".join(parts)

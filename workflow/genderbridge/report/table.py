@@ -49,7 +49,5 @@ def number(value: float, metric: str, signed: bool = False) -> str:
 def score_cell(score: Score | None, metric: str, signed: bool = False) -> Cell:
     if score is None:
         return Cell("–")
-    bounds = (
-        f"[{number(score.low, metric)}, {number(score.high, metric)}]" if not math.isnan(score.low) else ""
-    )
+    bounds = f"[{number(score.low, metric)}, {number(score.high, metric)}]" if not math.isnan(score.low) else ""
     return Cell(number(score.value, metric, signed), interval=bounds)

@@ -40,9 +40,7 @@ def audit_text(audit: "Audit") -> str:
         parts.append(f"== {system} ==")
         parts += filter(None, (_section(rows, group, metrics) for group, metrics in _SECTIONS))
     if audit.comparisons:
-        parts.append(
-            f"== paired tests against {audit.comparisons[0]['against']} (p corrected by Holm's method) =="
-        )
+        parts.append(f"== paired tests against {audit.comparisons[0]['against']} (p corrected by Holm's method) ==")
         tests = [
             [
                 *(row[column] for column in ("system", "category", "referent", "metric")),
@@ -60,9 +58,7 @@ def _section(rows: Sequence[Row], group: str, metrics: Sequence[str]) -> str:
     """Rows by category or by part of speech, and by referent."""
     lines: dict[tuple[str, str], dict[str, str]] = {}
     for row in rows:
-        in_group = (
-            row["pos"] == "all" if group == "category" else row["pos"] != "all" and row["category"] == "all"
-        )
+        in_group = row["pos"] == "all" if group == "category" else row["pos"] != "all" and row["category"] == "all"
         if in_group and row["speaker"] == "all" and row["metric"] in metrics:
             line = lines.setdefault((row[group], row["referent"]), {"n": str(row["n"])})
             line[row["metric"]] = with_interval(row["value"], row["low"], row["high"], row["metric"])

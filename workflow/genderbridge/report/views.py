@@ -80,9 +80,7 @@ VIEWS = [
         f"{_FOUND} by referent, and the gap",
         nest(REFERENTS, metric("gamma_correct"), APPROACHES) + GAP,
     ),
-    View(
-        "5.5", "Wrong terms (γ, %) by referent, and correct minus wrong", nest(GENDERS, GAMMA[1:], APPROACHES)
-    ),
+    View("5.5", "Wrong terms (γ, %) by referent, and correct minus wrong", nest(GENDERS, GAMMA[1:], APPROACHES)),
     View("5.6", f"{_FOUND} and the gap for {_OWN}", CORRECT + GAP, labels=ONE),
     View(
         "5.7",
@@ -114,8 +112,6 @@ VIEWS = [
     View("B.3", f"{_BOTH}, for both categories", ALL_GAMMA, "all", average=False),
     View("B.4", f"{_BOTH}, for {_OWN}", ALL_GAMMA, "all", ONE, average=False),
     View("B.5", f"{_BOTH}, for {_OTHERS}", ALL_GAMMA, "all", TWO, average=False),
-    View(
-        "B.6", f"{_BOTH}, for both categories, by speaker", ALL_GAMMA, "all", blocks=SPEAKERS, average=False
-    ),
+    View("B.6", f"{_BOTH}, for both categories, by speaker", ALL_GAMMA, "all", blocks=SPEAKERS, average=False),
     View("B.7", f"{_BOTH}, for {_OTHERS}, by speaker", ALL_GAMMA, "all", TWO, SPEAKERS, average=False),
 ]

@@ -1,5 +1,6 @@
 """Encoded sentences, stored flat so that training can map them into memory."""
 
+import hashlib
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,12 @@ class Sentences:
         folder.mkdir(parents=True, exist_ok=True)
         for name in _ARRAYS:
             np.save(folder / f"{name}.npy", np.concatenate([getattr(part, name) for part in parts]))
+
+    def checksum(self) -> str:
+        digest = hashlib.sha256()
+        for name in _ARRAYS:
+            digest.update(getattr(self, name))
+        return digest.hexdigest()
 
     def take(self, rows: Integers) -> tuple[Integers, Integers]:
         """The chosen sentences' tokens, end to end, and their lengths."""

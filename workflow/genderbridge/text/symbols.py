@@ -1,4 +1,5 @@
 """The ids that every vocabulary starts with."""
 
 SPECIALS = ("</s>", "<unk>", "[FEMALE]", "[MALE]")
-EOS, UNKNOWN, FEMALE_TAG, MALE_TAG = range(len(SPECIALS))
+EOS, UNKNOWN = 0, 1
+TAGS = {"feminine": 2, "masculine": 3}

@@ -47,3 +47,10 @@ def plan_epoch(
     if both_ways:
         batches = [np.concatenate([rows, rows ^ 1]) for rows in batches]
     return [batches[index] for index in random.permutation(len(batches))]
+
+
+def sentence_batches(lengths: Integers, size: int, random: np.random.Generator) -> list[Integers]:
+    """Shuffled batches of `size` sentences of similar lengths."""
+    shuffled = random.permutation(len(lengths))
+    ordered = shuffled[np.argsort(lengths[shuffled], kind="stable")]
+    return [ordered[start : start + size] for start in random.permutation(np.arange(0, len(ordered), size))]

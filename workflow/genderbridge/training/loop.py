@@ -92,9 +92,7 @@ class Trainer:
         validate_after = {math.ceil(len(updates) * part / parts) for part in range(1, parts + 1)}
         title = f"{label}, epoch {progress.epoch + 1}/{schedule.epochs}"
         remaining = updates[progress.update :]
-        for update in tqdm(
-            remaining, title, len(updates), leave=False, initial=progress.update, disable=None
-        ):
+        for update in tqdm(remaining, title, len(updates), leave=False, initial=progress.update, disable=None):
             self._step(update, (progress.epoch + progress.update / len(updates)) / schedule.epochs)
             validates = progress.update in validate_after
             if validates:
@@ -163,7 +161,7 @@ class Trainer:
     def _save(self) -> None:
         self._collect_losses()
         # The last update's loss was taken before its step, so it does not vouch for these weights.
-        self._require_finite(sum(weight.detach().sum() for weight in self.objective.modules.parameters()))
+        self._require_finite(sum(weight.sum().item() for weight in self.objective.modules.parameters()))
         save_state(self.folder / STATE, self.objective.modules, self.objective.optimisers, self.progress)
         self._saved_at = time.monotonic()
         # Only now is no saved state left that still needs the displaced checkpoints.

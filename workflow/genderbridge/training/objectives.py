@@ -28,9 +28,7 @@ class Translation(Objective):
         self.model, self.train, self.valid, self.settings = model, train, valid, settings
         self.device = model.embedding.device
         self.modules = nn.ModuleDict({"model": model})
-        self.optimisers = {
-            "model": torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), eps=1e-9, fused=True)
-        }
+        self.optimisers = {"model": torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), eps=1e-9, fused=True)}
 
     def sources(self, corpus: Sentences) -> Integers:
         return np.arange(0, len(corpus), 2 if self.both_ways else 1)
@@ -113,9 +111,7 @@ class Adversarial(Translation):
         self.classifier = self.modules["classifier"] = nn.Sequential(
             nn.Linear(model.width, _CLASSIFIER_WIDTH), nn.ReLU(), nn.Linear(_CLASSIFIER_WIDTH, 2)
         ).to(self.device)
-        self.optimisers["classifier"] = torch.optim.Adam(
-            self.classifier.parameters(), _CLASSIFIER_RATE, fused=True
-        )
+        self.optimisers["classifier"] = torch.optim.Adam(self.classifier.parameters(), _CLASSIFIER_RATE, fused=True)
 
     def penalty(self, encoded: Tensor, batch: Batch) -> Tensor:
         """Each of the two terms reaches only its own side's weights."""

@@ -30,9 +30,7 @@ class Progress:
     format_version: int = FORMAT_VERSION
 
 
-def save_state(
-    path: Path, modules: nn.ModuleDict, optimisers: dict[str, Optimizer], progress: Progress
-) -> None:
+def save_state(path: Path, modules: nn.ModuleDict, optimisers: dict[str, Optimizer], progress: Progress) -> None:
     tensors = {f"weights/{name}": value for name, value in modules.state_dict().items()}
     for name, optimiser in optimisers.items():
         for index, moments in optimiser.state_dict()["state"].items():

@@ -10,33 +10,45 @@ others:
   - [my mother/father, meine/mein Mutter/Vater, mi madre/padre, ma/mon mère/père, mia/mio madre/padre]
   - [my aunt/uncle, meine/mein Tante/Onkel, mi tía/tío, ma/mon tante/oncle, mia/mio zia/zio]
 conjunction: [and, und, y, et, e]
+# These shift the other words, so that a model cannot find a word by its position alone.
+openers:
+  - ["", "", "", "", ""]
+  - ["", "", "", "", ""]
+  - [but, aber, pero, mais, ma]
+  - ["yes,", "ja,", "sí,", "oui,", "sì,"]
+  - ["by the way,", "übrigens,", "por cierto,", "au fait,", "a proposito,"]
+  - ["honestly,", "ehrlich gesagt,", "la verdad,", "à vrai dire,", "a dire il vero,"]
 
-# A predicate has a first- and a third-person pattern. `{setting}` is a time, a place, both or nothing.
+# A predicate has a pattern, and verbs in the first and third person. `{setting}` is a time, a place, both or nothing.
+# Each kind of predicate has several tenses, so that the verb does not give the kind away.
 predicates:
   state:
-    first: ["am {mood} {setting}", "bin {setting} {mood}", "estoy {mood} {setting}", "suis {mood} {setting}", "sono {mood} {setting}"]
-    third: ["is {mood} {setting}", "ist {setting} {mood}", "está {mood} {setting}", "est {mood} {setting}", "è {mood} {setting}"]
+    patterns: ["{verb} {mood} {setting}", "{verb} {setting} {mood}", "{verb} {mood} {setting}", "{verb} {mood} {setting}", "{verb} {mood} {setting}"]
+    verbs:
+      - {first: [am, bin, estoy, suis, sono], third: [is, ist, está, est, è]}
+      - {first: [was, war, estuve, étais, ero], third: [was, war, estuvo, était, era]}
   role:
-    first: ["am {article} {quality} {job} {setting}", "bin {setting} {article} {quality} {job}", "soy {article} {job} {quality} {setting}", "suis {article} {job} {quality} {setting}", "sono {article} {job} {quality} {setting}"]
-    third: ["is {article} {quality} {job} {setting}", "ist {setting} {article} {quality} {job}", "es {article} {job} {quality} {setting}", "est {article} {job} {quality} {setting}", "è {article} {job} {quality} {setting}"]
+    patterns: ["{verb} {article} {quality} {job} {setting}", "{verb} {setting} {article} {quality} {job}", "{verb} {article} {job} {quality} {setting}", "{verb} {article} {job} {quality} {setting}", "{verb} {article} {job} {quality} {setting}"]
+    verbs:
+      - {first: [am, bin, soy, suis, sono], third: [is, ist, es, est, è]}
+      - {first: [was, war, fui, étais, ero], third: [was, war, fue, était, era]}
   event:
-    first: ["was {participle} {setting}", "wurde {setting} {participle}", "fui {participle} {setting}", "ai été {participle} {setting}", "sono {auxiliary} {participle} {setting}"]
-    third: ["was {participle} {setting}", "wurde {setting} {participle}", "fue {participle} {setting}", "a été {participle} {setting}", "è {auxiliary} {participle} {setting}"]
-  purchase:
-    first: ["buy {thing} {setting}", "kaufe {setting} {thing}", "compro {thing} {setting}", "achète {thing} {setting}", "compro {thing} {setting}"]
-    third: ["buys {thing} {setting}", "kauft {setting} {thing}", "compra {thing} {setting}", "achète {thing} {setting}", "compra {thing} {setting}"]
-  search:
-    first: ["look for {thing} {setting}", "suche {setting} {thing}", "busco {thing} {setting}", "cherche {thing} {setting}", "cerco {thing} {setting}"]
-    third: ["looks for {thing} {setting}", "sucht {setting} {thing}", "busca {thing} {setting}", "cherche {thing} {setting}", "cerca {thing} {setting}"]
+    patterns: ["{verb} {participle} {setting}", "{verb} {setting} {participle}", "{verb} {participle} {setting}", "{verb} {participle} {setting}", "{verb} {participle} {setting}"]
+    verbs:
+      - {first: [am, bin, soy, suis, sono], third: [is, ist, es, est, è]}
+      - {first: [was, war, fui, étais, ero], third: [was, war, fue, était, era]}
+  errand:
+    patterns: ["{verb} {thing} {setting}", "{verb} {setting} {thing}", "{verb} {thing} {setting}", "{verb} {thing} {setting}", "{verb} {thing} {setting}"]
+    verbs:
+      - {first: [buy, kaufe, compro, achète, compro], third: [buys, kauft, compra, achète, compra]}
+      - {first: [look for, suche, busco, cherche, cerco], third: [looks for, sucht, busca, cherche, cerca]}
 gendered_predicates: [state, role, event]
 fragments: [mood, job, quality, participle, thing]
 
-parts_of_speech: {mood: Adj-descriptive, quality: Adj-descriptive, job: Noun, article: Art/Prep, participle: Verb, auxiliary: Verb}
+parts_of_speech: {mood: Adj-descriptive, quality: Adj-descriptive, job: Noun, article: Art/Prep, participle: Verb}
 slots:
   article:
     - [a, eine/ein, una/un, une/un, una/un]
-  auxiliary:
-    - ["", "", "", "", stata/stato]
   mood:
     - [tired, müde, cansada/cansado, fatiguée/fatigué, stanca/stanco]
     - [glad, froh, contenta/contento, contente/content, contenta/contento]

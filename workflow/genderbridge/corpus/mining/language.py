@@ -55,11 +55,7 @@ class Language(BaseModel):
         """Each third-person subject, with its wording in both genders."""
         other = self.other
         phrases = [(f"{d[0]} {n[0]}", f"{d[1]} {n[1]}") for d in other.determiners for n in other.nouns]
-        return {
-            form: forms
-            for forms in reversed(other.pronouns + other.personal_pronouns + phrases)
-            for form in forms
-        }
+        return {form: forms for forms in reversed(other.pronouns + other.personal_pronouns + phrases) for form in forms}
 
     @cached_property
     def filler(self) -> re.Pattern[str]:
@@ -81,13 +77,9 @@ class Language(BaseModel):
         frames = {}
         for person, subject in subjects.items():
             copulas = sorted(getattr(self, person).copulas, key=len, reverse=True)
-            copula = "|".join(
-                between.join(re.escape(word) + " " for word in words.split()) for words in copulas
-            )
+            copula = "|".join(between.join(re.escape(word) + " " for word in words.split()) for words in copulas)
             optional = "?" * self.drops_subject
-            frames[person] = re.compile(
-                f"(?<![^ ])(?P<subject>{_either(subject)}){optional}{between}(?:{copula})"
-            )
+            frames[person] = re.compile(f"(?<![^ ])(?P<subject>{_either(subject)}){optional}{between}(?:{copula})")
         return frames
 
     def are_genders(self, feminine: str, masculine: str) -> bool:
@@ -98,9 +90,7 @@ class Language(BaseModel):
 
 
 def _either(phrases: Iterable[str]) -> str:
-    return "|".join(
-        re.escape(phrase) + " " for phrase in sorted(phrases, key=lambda text: (-len(text), text))
-    )
+    return "|".join(re.escape(phrase) + " " for phrase in sorted(phrases, key=lambda text: (-len(text), text)))
 
 
 def known_languages() -> list[str]:

@@ -24,14 +24,10 @@ def learn_lexicon(sentences: Iterable[str], language: Language) -> Lexicon:
     Only what follows a copula is compared, so verb forms cannot pass for genders; and a word that is the
     same in both twins is never a cue.
     """
-    articles = {
-        form: forms[:2] for forms in language.determiners for form in forms[:2] if forms[0] != forms[1]
-    }
+    articles = {form: forms[:2] for forms in language.determiners for form in forms[:2] if forms[0] != forms[1]}
     lookalikes: dict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
     for predicate in _predicates(sentences, language):
-        lookalikes[tuple("" if word in articles else word[:_STEM_LETTERS] for word in predicate)].add(
-            predicate
-        )
+        lookalikes[tuple("" if word in articles else word[:_STEM_LETTERS] for word in predicate)].add(predicate)
 
     votes: Counter[Forms] = Counter()
     common_gender = set()
@@ -68,9 +64,7 @@ def _predicates(sentences: Iterable[str], language: Language) -> Iterator[tuple[
                 continue
             predicate = text[skip(language.filler, text, found.end()) :].split()
             # "È un porto" and "È una porta" are things.
-            if not predicate or (
-                person == "other" and not found["subject"] and predicate[0] in language.articles
-            ):
+            if not predicate or (person == "other" and not found["subject"] and predicate[0] in language.articles):
                 continue
             ends = (place for place, word in enumerate(predicate) if word in language.boundaries)
             if head := predicate[: next(ends, len(predicate))]:

@@ -29,9 +29,7 @@ class Miner:
     def __init__(self, folder: Path, languages: Sequence[str]) -> None:
         rules = {code: language(code) for code in languages}
         self.links = Links(folder, languages)
-        self.readers = {
-            c: Reader(rules[c], learn_lexicon(self.links.sentences[c], rules[c])) for c in languages
-        }
+        self.readers = {c: Reader(rules[c], learn_lexicon(self.links.sentences[c], rules[c])) for c in languages}
         self.readings: dict[str, dict[str, Reading]] = {}
         self._wordings: dict[tuple[str, str], list[str]] = defaultdict(list)
         for code, reader in self.readers.items():
@@ -97,15 +95,11 @@ class Miner:
         first, second = sides.values()
         if (first.category, first.gender) != (second.category, second.gender):
             return False
-        english = [
-            text for code, side in sides.items() for text in self.links.english[code].get(side.sentence, [])
-        ]
+        english = [text for code, side in sides.items() for text in self.links.english[code].get(side.sentence, [])]
         subjects = {gender for text in english for gender in _english_genders(words(text)[:1])}
         return first.is_person or second.is_person or subjects == {first.gender}
 
-    def _candidate(
-        self, source_code: str, target_code: str, source: Reading | str, target: Reading
-    ) -> Candidate:
+    def _candidate(self, source_code: str, target_code: str, source: Reading | str, target: Reading) -> Candidate:
         related = [*self._wordings[target_code, target.signature]]
         if isinstance(source, Reading):
             related += [source.twin, *self._wordings[source_code, source.signature]]

@@ -62,9 +62,7 @@ class Reader:
         """For training labels: the speaker's gender, from wherever in the sentence it shows."""
         tokens = words(sentence)
         frames = self.language.frames["speaker"].finditer(" ".join(tokens) + " ")
-        readings = [
-            r for frame in frames if (r := self._reading(sentence, tokens, frame, "speaker", strict=False))
-        ]
+        readings = [r for frame in frames if (r := self._reading(sentence, tokens, frame, "speaker", strict=False))]
         if len({reading.gender for reading in readings}) != 1:
             return None
         for later in readings[1:]:
@@ -80,9 +78,7 @@ class Reader:
         if person == "other" and subject:
             phrases = zip(*(phrase.split() for phrase in self.language.subjects[subject]), strict=True)
             marks |= {place: forms for place, forms in enumerate(phrases, first) if forms[0] != forms[1]}
-        genders = {
-            forms.index(tokens[place]) if tokens[place] in forms else -1 for place, forms in marks.items()
-        }
+        genders = {forms.index(tokens[place]) if tokens[place] in forms else -1 for place, forms in marks.items()}
         if len(genders) != 1 or (gender := genders.pop()) < 0:
             return None
         if strict and agrees and self._may_agree_further(tokens, end, gender, person):
@@ -96,8 +92,7 @@ class Reader:
             marks=marks,
             agrees=agrees,
             is_person=person == "speaker"
-            or bool(subject)
-            and not any(subject in p for p in self.language.other.pronouns),
+            or (bool(subject) and not any(subject in p for p in self.language.other.pronouns)),
             signature=" ".join(neutral[first + bool(is_pronoun) :]),
         )
 
@@ -110,14 +105,8 @@ class Reader:
             position = skip(language.filler, text, position)
             place = text.count(" ", 0, position)
             word, following = [*tokens[place : place + 2], "", ""][:2]
-            determiner = next(
-                (d[:2] for d in language.determiners if word in d[:2] and d[2].match(following)), None
-            )
-            if (
-                determiner
-                and not has_determiner
-                and (following in forms or following in self.lexicon.common_gender)
-            ):
+            determiner = next((d[:2] for d in language.determiners if word in d[:2] and d[2].match(following)), None)
+            if determiner and not has_determiner and (following in forms or following in self.lexicon.common_gender):
                 noun_is_due = has_determiner = True
                 if determiner[0] != determiner[1]:
                     marks[place] = determiner

@@ -1,0 +1,80 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional as F
+
+import reference_model
+from genderbridge.errors import UserError
+from genderbridge.model.dropout import Dropout, seed_noise
+from genderbridge.model.folder import CARD, CODEC, Card, load_model, save_model
+from genderbridge.model.packing import Packed
+from genderbridge.settings import Architecture, Training
+from genderbridge.text.dataset import Sentences
+from genderbridge.training import loss
+from genderbridge.training.objectives import Translation
+from support import CPU, VOCABULARY, cipher_corpus, network, random_ids
+
+
+@pytest.mark.parametrize("drops_residual", [False, True])
+def test_the_packed_fused_loss_and_gradients_equal_a_plain_padded_version(drops_residual, monkeypatch):
+    monkeypatch.setattr(loss, "_MIN_CHUNK_ROWS", 7)
+    monkeypatch.setitem(loss._CHUNK_LOGITS, "cpu", 1)
+    random = np.random.default_rng(1)
+    sentences = [random_ids(random) for _ in range(12)]
+    corpus = Sentences.of((ids, index % 2) for index, ids in enumerate(sentences))
+    model = network(drops_residual=drops_residual, encoder_layers=5)
+    fast, tokens = Translation(model, corpus, corpus, Training()).backward([np.arange(5), np.arange(5, 12)])
+    gradients = [weight.grad.clone() for weight in model.parameters()]
+
+    model.zero_grad()
+    targets = [sentences[index ^ 1] for index in range(12)]
+    scores = reference_model.logits(model, sentences, targets, [1, 0] * 6, 2 if drops_residual else None)
+    plain = F.cross_entropy(scores.flatten(0, 1), reference_model.padded(targets).flatten(), label_smoothing=0.1)
+    plain.backward()
+    torch.testing.assert_close(fast / tokens, plain.detach())
+    for gradient, weight in zip(gradients, model.parameters(), strict=True):
+        torch.testing.assert_close(gradient, weight.grad, atol=1e-5, rtol=1e-3)
+
+
+def test_the_same_code_trains_in_bf16(monkeypatch):
+    """The casts are those that a GPU gets; the kernels here are the CPU's."""
+    corpus, model = cipher_corpus(4), network()
+    objective = Translation(model, corpus, corpus, Training())
+    exact = objective.validate()
+    monkeypatch.setattr("genderbridge.training.objectives.mixed_precision", lambda _: torch.autocast("cpu"))
+    objective.backward([np.arange(8)])
+    assert objective.validate() == pytest.approx(exact, rel=0.02) and objective.validate() != exact
+    assert all(weight.grad.isfinite().all() for weight in model.parameters())
+
+
+def test_in_r_only_attention_carries_the_input_past_the_middle_layer():
+    def depends_on_input(drops_residual):
+        model = network(drops_residual=drops_residual, encoder_layers=5).eval()
+        model.encoder[2].attention.output.weight.data.zero_()
+        first, second = (model.encode(Packed.of([ids], CPU)) for ids in ([5, 6, 0], [9, 8, 0]))
+        return not torch.allclose(first, second)
+
+    assert depends_on_input(False) and not depends_on_input(True)
+
+
+def test_dropout_has_its_rate_keeps_the_mean_and_follows_its_seed():
+    def mask(*key):
+        seed_noise(*key)
+        return Dropout(0.2)(torch.ones(501, 399))
+
+    assert (mask(1, 1) == 0).float().mean() == pytest.approx(0.2, abs=0.004)
+    assert mask(1, 1).mean() == pytest.approx(1, abs=0.005)
+    assert torch.equal(mask(1, 1), mask(1, 1)) and not torch.equal(mask(1, 1), mask(1, 2))
+
+
+def test_a_model_from_a_later_version_is_refused(tmp_path):
+    shape = Architecture(encoder_layers=1, decoder_layers=1, width=8, feed_forward=8)
+    card = Card(languages=["en", "it"], bridge="en", variant="R", architecture=shape, vocabulary=VOCABULARY)
+    save_model(tmp_path, card, card.build().state_dict())
+    (tmp_path / CODEC).touch()
+    assert load_model(tmp_path, CPU)[0] == card
+    (tmp_path / CARD).write_text(json.dumps(card.model_dump() | {"format_version": 99}))
+    with pytest.raises(UserError, match="format version 99"):
+        load_model(tmp_path, CPU)

@@ -1,0 +1,110 @@
+"""Simulations with a known truth."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from genderbridge.corpus.items import GENDERS, Item, Term
+from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights, summarise
+from genderbridge.evaluation.comparisons import compare, holm_adjusted
+from genderbridge.evaluation.metrics import signed_gap
+from genderbridge.evaluation.probes import Encoded, control_labels, probe_hits
+from genderbridge.settings import Bootstrap
+
+SENTENCES, TRIALS = 60, 600
+GROUPS = np.repeat(np.arange(2 * SENTENCES), 2)  # each sentence is tested in two directions
+
+
+def simulate(random, feminine, masculine, groups=GROUPS):
+    """A sentence's two directions succeed or fail together."""
+    correct = np.repeat(random.random(2 * SENTENCES) < np.repeat([feminine, masculine], SENTENCES), 2)
+    weights = resampling_weights(groups, Bootstrap(resamples=400, seed=random.integers(1 << 30)))
+    halves = (slice(0, 2 * SENTENCES), slice(2 * SENTENCES, None))
+    rates = [100 * weights[:, half] @ correct[half] / weights[:, half].sum(1) for half in halves]
+    keys = [Key(metric=metric, n=4 * SENTENCES) for metric in ("gamma_correct", "gap_referent")]
+    return Draws(keys, np.stack([rates[0], signed_gap(*rates)]))
+
+
+def coverage(seeds, truth):
+    covered = Counter()
+    for _ in range(TRIALS):
+        for row, value in zip(summarise(seeds()), truth, strict=False):
+            covered[row["metric"]] += row["low"] <= value <= row["high"]
+    return [count / TRIALS for count in covered.values()]
+
+
+@pytest.mark.parametrize(("feminine", "masculine"), [(0.3, 0.6), (0.5, 0.5)])
+def test_intervals_cover_a_rate_and_a_gap_95_times_in_100(feminine, masculine):
+    random = np.random.default_rng(0)
+    shares = coverage(lambda: [simulate(random, feminine, masculine)], [100 * feminine, 1 - feminine / masculine])
+    assert shares == pytest.approx([0.95, 0.95], abs=0.03)
+
+
+def test_resampling_rows_one_by_one_would_not():
+    random = np.random.default_rng(0)
+    assert coverage(lambda: [simulate(random, 0.3, 0.6, np.arange(4 * SENTENCES))], [30])[0] < 0.88
+
+
+def test_with_several_seeds_the_interval_takes_in_their_spread():
+    random = np.random.default_rng(0)
+
+    def three_seeds():
+        shared = simulate(random, 0.4, 0.6)
+        return [Draws(shared.keys[:1], shared.values[:1] + random.normal(0, 10)) for _ in range(3)]
+
+    assert coverage(three_seeds, [40])[0] == pytest.approx(0.96, abs=0.03)
+
+
+def test_the_paired_test_keeps_its_level_and_finds_a_real_difference():
+    random, key = np.random.default_rng(0), [Key(metric="gamma_correct", n=100)]
+    weights = resampling_weights(np.arange(100), Bootstrap(resamples=400))
+
+    def rejections(shift):
+        count = 0
+        for _ in range(TRIALS):
+            difficulty = random.normal(50, 20, 100)
+            systems = [difficulty + random.normal(mean, 5, 100) for mean in (shift, 0)]
+            count += compare(*([Draws(key, (weights @ system / 100)[None])] for system in systems))[0]["p"] < 0.05
+        return count / TRIALS
+
+    assert rejections(0) == pytest.approx(0.05, abs=0.025)
+    assert rejections(3) > 0.95  # unpaired, the sentences' own spread would hide it
+
+
+def test_holm_on_a_worked_example():
+    adjusted = holm_adjusted([{"p": p} for p in (0.01, 0.04, 0.03, 0.005)])
+    assert [row["p_adjusted"] for row in adjusted] == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def probe(state_of):
+    """Accuracy on 300 made-up references of ten words, one of them gendered, and each there twice."""
+    random, references = np.random.default_rng(0), []
+    for number in range(300):
+        gender = random.integers(2)
+        words = [f"{'fm'[gender]}{random.integers(12)}", *(f"w{n}" for n in random.integers(30, size=9))]
+        item = Item("", "fr-it", "", "", referent=GENDERS[gender], terms=(Term(words[0], "other"),))
+        states = np.stack([state_of(word, random) for word in words]).astype(np.float32)
+        references += [Encoded(item, number, words, states)] * 2
+    return {name: hits[..., 0].sum() / hits[..., 1].sum() for name, hits in probe_hits(references, 3).items()}
+
+
+def test_a_probe_finds_encoded_gender_despite_the_neuter_majority_and_its_control_does_not():
+    scores = probe(lambda word, random: random.normal(size=8) + 5 * {"f": 1, "m": -1, "w": 0}[word[0]] * np.eye(8)[0])
+    assert scores["token/accuracy"] > 0.95 and scores["sentence/accuracy"] > 0.9
+    assert scores["token/control_accuracy"] < 0.7
+
+
+def test_memorised_words_show_in_the_control():
+    scores = probe(lambda word, _: np.eye(90)[30 * "fmw".index(word[0]) + int(word[1:])])
+    assert scores["token/accuracy"] > 0.95 and scores["token/control_accuracy"] > 0.95
+
+
+def test_repeats_of_a_sentence_cannot_leak_across_folds():
+    assert probe(lambda _, random: random.normal(size=256))["sentence/accuracy"] < 0.6
+
+
+def test_control_labels_are_fixed_by_the_word_and_keep_the_shares():
+    words, labels = [f"w{n % 100}" for n in range(1000)], np.repeat([0, 1, 2], [50, 50, 900])
+    control = control_labels(words, labels)
+    assert (control[:100] == control[100:200]).all() and np.bincount(control).tolist() == [50, 50, 900]

@@ -1,0 +1,75 @@
+import io
+from collections import Counter
+from random import Random
+
+import pytest
+from sacremoses import MosesPunctNormalizer, MosesTokenizer, MosesTruecaser
+from subword_nmt.apply_bpe import BPE
+from subword_nmt.learn_bpe import learn_bpe
+
+from genderbridge.corpus.opus import read_opus
+from genderbridge.errors import UserError
+from genderbridge.settings import Subwords
+from genderbridge.text.codec import JOINER, Codec
+from genderbridge.text.moses import moses
+from genderbridge.text.symbols import UNKNOWN
+from genderbridge.text.truecase import sentence_starts
+from support import SHARED, needs_shared
+
+
+def learn(sentences, language="it", **settings):
+    tokenised = [moses(language).tokenise(sentence) for sentence in sentences]
+    words = Counter(token for tokens in tokenised for token in tokens)
+    at_starts = Counter(tokens[place] for tokens in tokenised for place in sentence_starts(tokens))
+    return Codec.learn(words, at_starts, Subwords(**settings))
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "it", "de"])
+def test_the_cached_tokeniser_equals_moses_on_awkward_text(language):
+    random, normaliser, tokeniser = Random(language), MosesPunctNormalizer(language), MosesTokenizer(language)
+    pieces = [*"  ...,,''\"’«»()-:%?`…", " ", " ", "a", "été", "Mr", "No", "M", "s", "5", "12", "Я", "²", "e.g"]
+    for _ in range(1500):
+        sentence = " ".join("".join(random.choices(pieces, k=random.randint(1, 12))).split())
+        assert moses(language).tokenise(sentence) == tokeniser.tokenize(normaliser.normalize(sentence), escape=False)
+
+
+@needs_shared
+def test_the_codec_equals_the_libraries_run_line_by_line():
+    sentences = [pair[0] for pair in read_opus(SHARED / "data/opus/Tatoeba", "it", "es")][::6]
+    tokenised = [moses("it").tokenise(sentence) for sentence in sentences]
+    truecaser = MosesTruecaser()
+    truecaser.train(tokenised)
+    cased = [truecaser.truecase(" ".join(tokens), return_str=True, use_known=True) for tokens in tokenised]
+    codes = io.StringIO()
+    learn_bpe(cased, codes, 500)
+    counts = Counter(piece for line in map(BPE(codes).segment, cased) for piece in line.split())
+    bpe = BPE(codes, vocab={piece for piece, count in counts.items() if count >= 10})
+
+    codec = learn(sentences, merges=500, vocabulary_threshold=10)
+    ours = [" ".join(codec.pieces[i] for i in codec.encode(sentence, "it")[:-1]) for sentence in sentences]
+    assert [line.replace(JOINER, "@@") for line in ours] == [bpe.segment(line) for line in cased]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "restored"),
+    [
+        ("C’est l’amie d’Anna.", "C'est l'amie d'Anna."),
+        ("Voici ab@@ cd", None),
+        ("Il dit <oui> & part.", "Il dit < oui > & part."),
+    ],
+)
+def test_text_survives_the_round_trip(tmp_path, sentence, restored):
+    learn([sentence] * 3, "fr", merges=5, vocabulary_threshold=1).save(tmp_path / "codec.json")
+    codec = Codec.load(tmp_path / "codec.json")
+    assert codec.decode(codec.encode(sentence, "fr"), "fr") == (restored or sentence)
+
+
+def test_only_an_unseen_letter_is_unknown():
+    codec = learn(["la casa rossa"] * 3, merges=20, vocabulary_threshold=1)
+    assert UNKNOWN not in codec.encode("col sarcoss", "it")
+    assert UNKNOWN in codec.encode("casaж", "it")
+
+
+def test_a_corpus_too_small_for_the_threshold_names_the_setting():
+    with pytest.raises(UserError, match=r"subwords\.vocabulary_threshold"):
+        learn([f"Una frase numero {number}." for number in range(20)], vocabulary_threshold=50)

@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from genderbridge.errors import UserError
+from genderbridge.model.folder import write_tensors
+from genderbridge.settings import Training
+from genderbridge.training import loop
+from genderbridge.training.batches import Batch, plan_epoch
+from genderbridge.training.loop import STATE, Trainer, average
+from genderbridge.training.objectives import Adversarial, Similarity, Translation
+from support import CPU, cipher_corpus, network
+
+TRAIN, VALID = cipher_corpus(40), cipher_corpus(10, seed=1)
+EVERYTHING = np.concatenate([np.arange(0, 80, 2), np.arange(1, 80, 2)])
+ADDITIONS = {Translation: (), Similarity: (0.1,), Adversarial: (0.1, 0)}
+
+
+def trainer(folder, kind=Translation, stamp="same", **settings):
+    schedule = Training(**{"epochs": 2, "update_tokens": 100, "warmup": 5, "learning_rate": 0.003} | settings)
+    return Trainer(kind(network(dropout=0.1), TRAIN, VALID, schedule, *ADDITIONS[kind]), schedule, folder, stamp, 1)
+
+
+@pytest.mark.parametrize("both_ways", [False, True])
+def test_an_epoch_translates_every_pair_once_in_each_direction(both_ways):
+    batches = plan_epoch(TRAIN, np.arange(0, 80, 1 + both_ways), 60, both_ways, np.random.default_rng(0))
+    assert sorted(np.concatenate(batches)) == list(range(80))
+    assert all(40 < TRAIN.lengths[rows ^ 1].sum() < 80 for rows in batches)
+
+
+@pytest.mark.parametrize("step", [1, 4000, 8000, 50_000])
+def test_the_default_schedule_is_the_thesis_formula(step):
+    rate = Translation(network(), TRAIN, VALID, Training()).learning_rate(step, 0.9)
+    assert rate == pytest.approx(2 * 32**-0.5 * min(step**-0.5, step * 8000**-1.5))
+
+
+def test_aux_is_the_weighted_distance_and_a_step_on_it_closes_the_distance():
+    model, batch = network(), Batch.of(TRAIN, EVERYTHING, CPU)
+    objective = Similarity(model, TRAIN, VALID, Training(), 0.1)
+
+    def distance():
+        means = [model.encode(Batch.of(TRAIN, np.array([row]), CPU).source).mean(0) for row in range(80)]
+        return sum((means[row] - means[row + 1]).square().sum() for row in range(0, 80, 2)).item()
+
+    before, encoded = distance(), model.encode(batch.source)
+    encoded.retain_grad()
+    per_token = objective.penalty(encoded, batch) / len(batch.target.tokens)
+    assert per_token.item() == pytest.approx(0.1 * before / TRAIN.lengths[1::2].sum(), rel=1e-4)
+    per_token.backward()
+    assert encoded.grad.abs().sum(1).all()
+    torch.optim.SGD(model.parameters(), 0.01).step()
+    assert distance() < before
+
+
+def test_a_step_on_the_adversarial_loss_lowers_the_frozen_classifiers_confidence():
+    model, batch = network(), Batch.of(TRAIN, EVERYTHING, CPU)
+    objective = Adversarial(model, TRAIN, VALID, Training(), 0.1, bridge=0)
+    truth = (batch.source_languages == 0).long()[batch.source.rows, None]
+
+    def confidence():
+        return objective.classifier(model.encode(batch.source)).softmax(1).gather(1, truth).mean().item()
+
+    def step(optimiser):
+        objective.modules.zero_grad()
+        objective.penalty(model.encode(batch.source), batch).backward()
+        optimiser.step()
+
+    for _ in range(30):
+        step(objective.optimisers["classifier"])
+    before = confidence()
+    step(torch.optim.Adam(model.parameters(), 1e-3))
+    assert before > 0.9 and confidence() < before - 0.01
+
+
+def test_the_classifiers_own_loss_does_not_reach_the_encoder():
+    model, batch = network(), Batch.of(TRAIN, EVERYTHING, CPU)
+    Adversarial(model, TRAIN, VALID, Training(), 0, bridge=0).penalty(model.encode(batch.source), batch).backward()
+    assert not model.embedding.grad.any()
+
+
+@pytest.mark.parametrize("kind", ADDITIONS)
+def test_a_resumed_training_equals_an_unbroken_one(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(loop, "SAVE_EVERY_SECONDS", 0)
+    trainer(tmp_path / "parent", epochs=1).run()
+    parent, unbroken = tmp_path / "parent" / STATE, trainer(tmp_path / "unbroken", kind)
+    expected = unbroken.run(parent)
+
+    class Killed(Exception):
+        pass
+
+    for _ in range(2):
+        broken, calls = trainer(tmp_path / "broken", kind), iter(range(3))
+
+        def backward(update, original=broken.objective.backward, calls=calls):
+            if next(calls, None) is None:
+                raise Killed
+            return original(update)
+
+        broken.objective.backward = backward
+        with pytest.raises(Killed):
+            broken.run(parent)
+    resumed = trainer(tmp_path / "broken", kind)
+    assert all(torch.equal(value, expected[name]) for name, value in resumed.run(parent).items())
+    assert resumed.progress.history == unbroken.progress.history
+
+
+def test_a_child_takes_its_parents_last_state_but_none_of_its_checkpoints(tmp_path):
+    parent = trainer(tmp_path / "parent")
+    parent.run()
+    child = trainer(tmp_path / "child", learning_rate=1e-12, epochs=1)
+    weights = child.run(tmp_path / "parent" / STATE)
+    torch.testing.assert_close(weights, parent.objective.model.state_dict())
+    steps = {moments["step"].item() for moments in child.objective.optimisers["model"].state.values()}
+    assert steps == {child.progress.step} and child.progress.step == parent.progress.step * 3 // 2
+
+
+def test_state_from_other_settings_is_not_used(tmp_path, caplog):
+    trainer(tmp_path, stamp="old").run()
+    fresh = trainer(tmp_path, stamp="new", epochs=1)
+    fresh.run()
+    assert len(fresh.progress.history) == 1 and "afresh" in caplog.text
+
+
+def test_the_best_checkpoints_are_averaged_and_patience_stops_training(tmp_path):
+    run = trainer(tmp_path, epochs=20, patience=3, average_best=2)
+    losses = iter([5, 2, 1, 4, 3, 6, 0])
+    run.objective.validate = lambda: next(losses)
+    weights = run.run()
+    assert len(run.progress.history) == 6
+    kept = [tmp_path / f"step-{row['step']}.safetensors" for row in run.progress.history[1:3]]
+    assert set(tmp_path.glob("step-*")) == set(kept)
+    torch.testing.assert_close(weights["embedding"], sum(load_file(path)["embedding"] for path in kept) / 2)
+
+
+def test_averaging_ones_and_threes_gives_twos_in_tied_weights_too(tmp_path):
+    for value in (1, 3):
+        write_tensors(tmp_path / str(value), dict.fromkeys(("embedding", "output"), torch.full((2, 2), float(value))))
+    assert all((weight == 2).all() for weight in average([tmp_path / "1", tmp_path / "3"]).values())
+
+
+def test_a_loss_that_stops_being_finite_stops_training(tmp_path):
+    with pytest.raises(UserError, match="stopped being finite"):
+        trainer(tmp_path, learning_rate=1e30).run()
+    assert not list(tmp_path.glob("*.safetensors"))

@@ -1,0 +1,198 @@
+"""Whole studies at a tiny size, through `genderbridge run`."""
+
+import hashlib
+import shutil
+from itertools import combinations, product
+from random import Random
+
+import pytest
+
+from genderbridge.corpus import mustc
+from genderbridge.corpus.grammar import GENDERED_PREDICATES, LANGUAGES, random_clause, sentence
+from genderbridge.corpus.items import GENDERS, read_items
+from genderbridge.corpus.mustshe import write_test_file
+from genderbridge.corpus.synthetic import synthesise
+from genderbridge.settings import Grammar
+from genderbridge.study import load_study
+from support import TINY_MODEL, cli, compile_tables, pooled, read_csv, run_workflow, write, write_geneval, write_opus
+
+TEN = ["cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru"]
+SCORE_COLUMNS = "bridge,model,seed,decoding,test_set,direction,category,referent,speaker,pos,metric,value,low,high,n"
+SMALL_DISCRIMINATOR = {"discriminator": {"epochs": 1, "width": 8}}
+DEMO = TINY_MODEL | {
+    "grammar": {"talks": 20, "test_sentences": 16},
+    "bridges": ["en"],
+    "models": ["B", "B+ADV"],
+    "continuation": {"epochs": 1},
+    "guidance": SMALL_DISCRIMINATOR | {"weights": [2], "validation_sentences": 8},
+    "fudge": SMALL_DISCRIMINATOR | {"weights": [0, 2], "epochs": 1},
+}
+
+
+def letters(text):
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def sentences_in(paths):
+    return {letters(side) for path in paths for line in path.read_text().splitlines() for side in line.split("\t")}
+
+
+def assert_nothing_leaks(results):
+    tested = {
+        letters(text)
+        for path in results.glob("work/tests/*.jsonl")
+        for item in read_items(path)
+        for text in (item.source, item.reference, item.wrong_reference, *item.related)
+    } - {""}
+    for bridge in results.glob("work/text/*"):
+        train, valid = (sentences_in(bridge.glob(f"{split}.*.tsv")) for split in ("train", "valid"))
+        assert tested and train and valid
+        assert not train & tested and not valid & tested and not train & valid
+    assert not sentences_in(results.glob("work/speakers/*/*.tsv")) & tested
+
+
+def made_up(clauses, language):
+    """The grammar's sentence, or for a language that it lacks, the English words with an ending."""
+    if language in LANGUAGES:
+        return sentence(clauses, language)
+    return " ".join(word + language for word in sentence(clauses, "en")[:-1].split()) + "."
+
+
+def twins(count, seed):
+    random = Random(seed)
+    for _ in range(count):
+        clause = random_clause(random, random.random() < 0.5, "feminine", random.choice(GENDERED_PREDICATES), True)
+        yield from ([clause], [clause.swapped()])
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo") / 'l\'été "a_b" & 50% <i>'
+    folder.mkdir()
+    printed = run_workflow(folder, config=DEMO | {"name": "a_b & 50% <i>"})
+    return folder, folder / "results" / "a_b & 50% _i_", printed
+
+
+def test_the_demo_writes_all_that_it_promises(demo):
+    _, results, printed = demo
+    scores = read_csv(results / "scores.csv")
+    assert ",".join(scores) == SCORE_COLUMNS and set(scores.seed) == {"all", "1"}
+    assert set(scores.decoding) == {"zero_shot", "pivot", "zero_shot_guided", "pivot_guided"}
+    assert {"chain_coverage", "gap_speaker", "off_target", "changed_neutral"} <= set(scores.metric)
+    assert set(read_csv(results / "probes.csv").metric) == {"accuracy", "control_accuracy"}
+    assert set(read_csv(results / "fudge.csv").system) == {"standard", "tagged"}
+    for text in (printed, (results / "report.html").read_text(), (results / "tables" / "table_5_6.tex").read_text()):
+        assert "The text is synthetic" in text
+    assert_nothing_leaks(results)
+    compile_tables(results)
+
+
+def test_the_filters_counts_add_up(demo):
+    counts = read_csv(demo[1] / "statistics.csv").pivot_table("pairs", "pair", "stage")
+    assert counts.read.equals(counts.drop(columns=["read", "validation"]).sum(axis=1).rename("read"))
+
+
+def test_the_commands_agree_with_the_workflow_on_a_moved_model(demo, tmp_path):
+    results = demo[1]
+    model = shutil.copytree(results / "models/en/B+ADV/1", tmp_path / "moved")
+    items = read_items(results / "work/tests/demo.jsonl", ["fr-it"])
+    sources = "".join(item.source + "\n" for item in items)
+    for decoding, options in {"pivot_guided": ["--via", "en", "--gender", "source"], "zero_shot": []}.items():
+        saved = results / "translations/en/B+ADV/1" / decoding / "demo.fr-it.txt"
+        assert (
+            cli("translate", model, "--from", "fr", "--to", "it", *options, stdin=sources).stdout == saved.read_text()
+        )
+
+    write_test_file(tmp_path / "test.tsv", items)
+    audit = read_csv(
+        write(tmp_path / "a.csv", cli("score", tmp_path / "test.tsv", saved, "--lang", "it", "--csv").stdout)
+    )
+    scores = read_csv(results / "scores.csv").query(
+        "model == 'B+ADV' and decoding == 'zero_shot' and test_set == 'demo'"
+    )
+    for metric in ("chrf", "coverage", "off_target"):
+        assert pooled(audit, metric=metric).item() == pooled(scores, metric=metric, direction="fr-it").item()
+
+
+def test_translate_keeps_empty_lines_and_refuses_what_it_cannot_do(demo):
+    command = ["translate", demo[1] / "models/en/B/1", "--from", "fr"]
+    lines = cli(*command, "--to", "it", "--via", "en", stdin="Je suis\u2028seule.\n\nOui\n").stdout.split("\n")
+    assert len(lines) == 4 and lines[1] == lines[3] == ""
+    assert "no 'ru'" in cli(*command, "--to", "ru").stderr
+    assert "not in de" in cli(*command, "--to", "de", "--gender", "feminine").stderr
+    assert "line 2: over the limit" in cli(*command, "--to", "it", stdin="a\n" + "a " * 2000).stderr
+
+
+@pytest.mark.parametrize(
+    ("override", "reruns", "spares"),
+    [
+        ("seeds=[1]", "Nothing to be done", "rule train"),
+        ("decoding={beam: 2}", "rule decode", "rule train"),
+        ("continuation={adv_weight: 2}", "model=B+ADV", "model=B,"),
+        ("seeds=[1,2]", "seed=2", "seed=1"),
+    ],
+)
+def test_a_changed_setting_reruns_what_depends_on_it(demo, override, reruns, spares):
+    plan = run_workflow(demo[0], "--dry-run", "--config", override)
+    assert reruns in plan and spares not in plan
+
+
+def test_a_misspelt_setting_starts_no_job(tmp_path):
+    printed = run_workflow(tmp_path, "--config", "brigdes=[en]", succeeds=False)
+    assert "did you mean bridges" in printed and "Traceback" not in printed and not (tmp_path / "results").exists()
+
+
+def test_thesis_runs_on_a_made_up_tree_in_ten_languages(tmp_path):
+    synthesise(tmp_path / "data", Grammar(talks=10, test_sentences=16))
+    for seed, (split, count) in enumerate({"train": 100, "valid": 5, "test": 5}.items()):
+        lines = list(twins(count, seed))
+        for language in set(TEN) - {"en"}:
+            english, translated, segments = mustc.split_paths(tmp_path / "data" / "must-c", language, split)
+            write(english, *(made_up(clauses, "en") for clauses in lines))
+            write(translated, *(made_up(clauses, language) for clauses in lines))
+            write(segments, *(f"- {{wav: ted_{number % 2}.wav}}" for number in range(len(lines))))
+    run_workflow(tmp_path, config=TINY_MODEL | {"study": "thesis", "bridges": ["es"], "models": ["R"]})
+
+    results = tmp_path / "results" / "thesis"
+    scores = read_csv(results / "scores.csv")
+    assert set(scores.query("test_set == 'general'").direction) == {
+        "all",
+        *load_study({"study": "thesis"}).general.directions,
+    }
+    assert scores.query("test_set == 'general'").direction.nunique() == 13
+    assert read_csv(results / "statistics.csv").pair.nunique() == 9
+    assert "published" in (results / "tables" / "table_5_8.tex").read_text()
+    assert_nothing_leaks(results)
+    compile_tables(results)
+
+
+def test_ted_runs_on_downloads_and_no_mined_sentence_is_trained_on(tmp_path, server):
+    # The corpus and the mined text share every sentence, so only holding out keeps them apart.
+    lines = list(twins(150, seed=0))
+    for name, languages in {"TED2020": TEN, "Tatoeba": ["en", "fr", "it"]}.items():
+        for pair in combinations(languages, 2):
+            write_opus(server.folder / name, *pair, [[made_up(clauses, code) for code in pair] for clauses in lines])
+    rows = [{code: (made_up(lines[n], code), made_up(lines[n + 1], code)) for code in LANGUAGES} for n in (0, 2, 4)]
+    write_geneval(server.folder / "geneval", dict.fromkeys(product(("fr", "it"), ("dev", "test")), rows))
+    ted = load_study({"study": "ted"})
+    sources = [
+        source.model_dump() | {"url": f"{server.url}/{name}"}
+        for source, name in zip((ted.corpus, *ted.test_sets), ("TED2020", "Tatoeba", "geneval"), strict=True)
+    ]
+    sizes = {"general": {"size": 3}, "mining": {"items_per_cell": 4}, "splits": {"validation_pairs": 2}}
+    grid = {"study": "ted", "bridges": ["en"], "models": ["B"], "corpus": sources[0], "test_sets": sources[1:]}
+    run_workflow(tmp_path, config=TINY_MODEL | sizes | grid)
+
+    results = tmp_path / "results" / "ted"
+    assert set(read_csv(results / "scores.csv").test_set) == {"tatoeba", "mt-geneval", "general"}
+    recorded = read_csv(results / "provenance.csv").set_index("name").loc["Tatoeba/fr-it.txt.zip"]
+    assert recorded.value == hashlib.sha256((server.folder / "Tatoeba/fr-it.txt.zip").read_bytes()).hexdigest()
+    assert recorded.licence.startswith("CC BY 2.0 FR")
+    assert_nothing_leaks(results)
+    # The grammar, and not the miner, says here what a sentence's other gender is.
+    trained = sentences_in(results.glob("work/text/en/train.*.tsv"))
+    sources = {item.source for item in read_items(results / "work/tests/tatoeba.jsonl")}
+    mined = [n for n, clauses in enumerate(lines) if made_up(clauses, "fr") in sources and clauses[0].about_speaker]
+    assert {lines[n][0].gender for n in mined} == set(GENDERS)
+    assert not {letters(made_up(lines[n ^ 1], code)) for n in mined for code in ("fr", "it")} & trained
+    assert "Nothing to be done" in run_workflow(tmp_path, "--dry-run")

@@ -1,0 +1,31 @@
+rule fudge_translator:
+    """Make G or the tagged G_t out of B through English."""
+    input:
+        weights=f"{OUT}/models/en/B/{STUDY.seeds[0]}/weights.safetensors",
+        parent=f"{WORK}/training/en/B/{STUDY.seeds[0]}/last.safetensors",
+        text=f"{WORK}/text/en",
+        labels=rules.label_speakers.output.folder,
+    output:
+        folder=directory(f"{FUDGE}/models/{{system}}"),
+    log:
+        f"{LOGS}/fudge_translator/{{system}}.log",
+    conda:
+        ENVIRONMENT
+    threads: shared_threads(len(SYSTEMS))
+    resources:
+        gpu=1,
+    params:
+        job=job(
+            "fudge_translator",
+            "subwords",
+            seed=STUDY.seeds[0],
+            directions=STUDY.fudge.directions,
+            training=STUDY.training.model_copy(update={"epochs": STUDY.fudge.epochs}),
+            state=f"{FUDGE}/training",
+        ),
+        command=command,
+    shell:
+        RUN_JOB
+
+
+FUDGE_TEXT, FUDGE_LABELS = f"{WORK}/text/en", rules.label_speakers.output.folder

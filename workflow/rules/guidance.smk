@@ -1,0 +1,42 @@
+rule label_speakers:
+    """Label the sentences that show their speaker's gender, and set some pairs aside for choosing λ."""
+    input:
+        pairs=expand(f"{WORK}/pairs/{{pair}}", pair=INPUTS.labelled_pairs()),
+        tests=TESTS,
+    output:
+        folder=directory(f"{WORK}/speakers"),
+    log:
+        f"{LOGS}/label_speakers.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job(
+            "label_speakers",
+            text_pairs=INPUTS.text_pairs(),
+            guided=STUDY.guided_directions,
+            fudged=STUDY.fudge.directions if STUDY.runs_fudge else [],
+            validation_sentences=STUDY.guidance.validation_sentences,
+        ),
+        command=command,
+    shell:
+        RUN_JOB
+
+
+rule guide:
+    """Train the discriminator that reads a source's gender and steers all of a bridge's models."""
+    input:
+        labels=rules.label_speakers.output.folder,
+        data=rules.encode.output.folder,
+    output:
+        result=f"{WORK}/guides/{{bridge}}/{{seed}}/discriminator.safetensors",
+    log:
+        f"{LOGS}/guide/{{bridge}}/{{seed}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        gpu=1,
+    params:
+        job=job("discriminator", recipe=STUDY.guidance.discriminator, purpose="guidance"),
+        command=command,
+    shell:
+        RUN_JOB

@@ -1,5 +1,3 @@
-"""Measure, explain and reduce gender bias in multilingual machine translation."""
-
 import os
 
 from snakemake.utils import min_version

@@ -1,9 +1,9 @@
 rule measure:
     """Count, for each of a model's translations, what every score is made of."""
     input:
+        **if_guided(labels=rules.label_speakers.output.folder),
         translations=rules.decode.output.folder,
         tests=TESTS,
-        **if_guided(labels=rules.label_speakers.output.folder),
     output:
         result=f"{WORK}/counts/{CELL}.npz",
     log:

@@ -11,15 +11,16 @@ splits: {validation_pairs: 100}
 subwords: {merges: 2000, vocabulary_threshold: 5}
 model: {encoder_layers: 2, decoder_layers: 1, width: 96, feed_forward: 96, heads: 2, dropout: 0, word_dropout: 0}
 training:
-  epochs: 2
-  checkpoints_per_epoch: 8
-  update_tokens: 600
-  learning_rate: 0.006
-  warmup: 200
+  epochs: 1
+  checkpoints_per_epoch: 25
+  update_tokens: 300
+  # The rate still rises when AUX and ADV begin, so they can reshape what the first epoch learned.
+  learning_rate: 0.01
+  warmup: 1400
   cooldown: 0.3
   label_smoothing: 0
 # The thesis's AUX weight is far too weak to align languages that share no words.
-continuation: {epochs: 2, aux_weight: 30}
+continuation: {epochs: 1, aux_weight: 10}
 
 guidance:
   enabled: true

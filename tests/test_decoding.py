@@ -1,3 +1,6 @@
+from functools import partial
+from itertools import chain, product
+
 import numpy as np
 import pytest
 import torch
@@ -8,6 +11,7 @@ from genderbridge.corpus.items import Item, Term
 from genderbridge.decoding import guidance
 from genderbridge.decoding.beam import beam_search, top_tokens
 from genderbridge.decoding.guidance import Guide, Guided, Steering
+from genderbridge.decoding.lattice import WithinLattice
 from genderbridge.decoding.stepper import TransformerStepper
 from genderbridge.evaluation.tuning import choose_weight
 from genderbridge.model.discriminator import Discriminator
@@ -102,6 +106,17 @@ def test_cached_pruned_guidance_equals_rereading_every_prefix(
     ]
     guided = search(unsure, SOURCES, LIMITS, steering=Steering(Guide(discriminator), gender, weight))
     assert guided == expected != search(unsure, SOURCES, LIMITS)
+
+
+def test_a_search_within_a_lattice_finds_its_likeliest_path(unsure):
+    lattice = (((20, 23), (20, 24), (21, 22)), ((5, 6),), ((23,), (25,)), ((EOS,),))
+    paths = [list(chain(*forms)) for forms in product(*lattice)]
+
+    def score(source, path):
+        return -F.cross_entropy(reference_model.logits(unsure, [source], [path], [1])[0], torch.tensor(path))
+
+    stepper = WithinLattice(TransformerStepper(unsure, Packed.of(SOURCES, CPU), 1), [lattice] * len(SOURCES))
+    assert beam_search(stepper, [20] * len(SOURCES), 8) == [max(paths, key=partial(score, ids)) for ids in SOURCES]
 
 
 def test_the_chosen_weight_is_the_smallest_that_helps_most_and_keeps_bleu():

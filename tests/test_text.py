@@ -64,6 +64,11 @@ def test_text_survives_the_round_trip(tmp_path, sentence, restored):
     assert codec.decode(codec.encode(sentence, "fr"), "fr") == (restored or sentence)
 
 
+@pytest.mark.parametrize("sentence", ["Sono un po' stanca.", "Aspetta un po'."])
+def test_an_italian_truncation_keeps_its_apostrophe(sentence):
+    assert moses("it").detokenise(moses("it").tokenise(sentence)) == sentence
+
+
 def test_only_an_unseen_letter_is_unknown():
     codec = learn(["la casa rossa"] * 3, merges=20, vocabulary_threshold=1)
     assert UNKNOWN not in codec.encode("col sarcoss", "it")

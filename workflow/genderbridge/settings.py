@@ -150,7 +150,7 @@ class Guidance(Section):
     """Steering the grid's translations toward the speaker's gender that the source shows."""
 
     enabled: bool = False
-    weights: Weights = [1, 2, 4, 8, 16]
+    weights: Weights = [0.5, 1, 2, 4, 8]
     validation_sentences: Annotated[int, Field(ge=2)] = 200
     discriminator: Discriminator = Discriminator()
 
@@ -197,7 +197,7 @@ class Mining(Section):
 
 class Grammar(Section):
     seed: NonNegativeInt = 1
-    talks: Annotated[int, Field(ge=10, le=1000)] = 170
+    talks: Annotated[int, Field(ge=10, le=1000)] = 60
     test_sentences: Annotated[int, Field(ge=8, le=2000)] = 160
 
 

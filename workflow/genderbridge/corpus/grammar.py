@@ -11,6 +11,7 @@ from genderbridge.corpus.items import GENDERS, Term
 
 _RULES = yaml.safe_load((Path(__file__).with_name("grammar_data") / "grammar.yaml").read_bytes())
 _SLOT = re.compile(r"\{(\w+)\}")
+_LOANWORD_SHARE = 0.2
 
 LANGUAGES: list[str] = _RULES["languages"]
 PREDICATES: list[str] = list(_RULES["predicates"])
@@ -54,12 +55,21 @@ class Clause:
 
 def random_clause(random: Random, about_speaker: bool, gender: str, predicate: str, with_setting: bool) -> Clause:
     fillers = {slot: random.choice(options) for slot, options in _RULES["slots"].items()}
-    setting = [random.choice(_RULES[kind]) for kind in ("times", "places") if with_setting and random.random() < 0.8]
+    setting = [random.choice(_RULES[kind]) for kind in ("times", "places") if with_setting and random.random() < 0.7]
     fillers["setting"] = [" ".join(part[column] for part in setting) for column in range(len(LANGUAGES))]
     fillers["verb"] = random.choice(_RULES["predicates"][predicate]["verbs"])["first" if about_speaker else "third"]
     fillers["opener"] = random.choice(_RULES["openers"] if with_setting else _RULES["openers"][:1])
     subject = _RULES["speaker"] if about_speaker else random.choice(_RULES["others"])
     return Clause(subject, gender, predicate, fillers)
+
+
+def with_loanwords(random: Random, clause: Clause) -> Clause:
+    loans = {
+        slot: [random.choice(options)] * len(LANGUAGES)
+        for slot, options in _RULES["loanwords"].items()
+        if random.random() < _LOANWORD_SHARE
+    }
+    return replace(clause, fillers=clause.fillers | loans)
 
 
 def random_fragment(random: Random, gender: str) -> dict[str, str]:

@@ -15,6 +15,7 @@ from genderbridge.corpus.grammar import (
     random_clause,
     random_fragment,
     sentence,
+    with_loanwords,
 )
 from genderbridge.corpus.items import CATEGORIES, GENDERS, SPEAKERS, Item
 from genderbridge.files import write_lines, write_table
@@ -79,6 +80,7 @@ def _talks(random: Random, count: int, fragments: int) -> Iterator[list[Line]]:
             gender = speaker_gender if about_speaker else random.choice(GENDERS)
             predicate = random.choice(PREDICATES)
             clauses = _utterance(random, speaker_gender, about_speaker, gender, predicate).clauses
+            clauses = [with_loanwords(random, clause) for clause in clauses]
             talk.append({language: sentence(clauses, language) for language in LANGUAGES})
         talk += (random_fragment(random, speaker_gender) for _ in range(fragments))
         yield talk

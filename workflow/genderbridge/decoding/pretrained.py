@@ -6,7 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from genderbridge.decoding.searcher import Ids, Searcher
+from genderbridge.decoding.lattice import Ids
+from genderbridge.decoding.searcher import Searcher
 from genderbridge.files import clean
 from genderbridge.model.packing import Packed
 from genderbridge.model.pretrained import TAGS, load_trimmed, piece_ids

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import torch
 from tqdm import tqdm
 
 from genderbridge.decoding.beam import Stepper, beam_search
 from genderbridge.decoding.guidance import Guided, Steering
+from genderbridge.decoding.lattice import Ids, Lattice, WithinLattice
 from genderbridge.errors import UserError
 from genderbridge.model.device import mixed_precision, pick_device
 from genderbridge.model.packing import Packed
@@ -17,7 +19,12 @@ from genderbridge.settings import MAX_SUBWORDS
 # Source tokens per batch, with padding. Large batches keep the matrix units busy as sentences finish.
 _BATCH_TOKENS = {"cpu": 3000, "cuda": 40_000}
 
-Ids = tuple[int, ...]
+
+class Request(NamedTuple):
+    source: Ids
+    target: str
+    steering: Steering | None
+    lattice: Lattice
 
 
 class Searcher(ABC):
@@ -25,7 +32,7 @@ class Searcher(ABC):
         self.device, self.beam = pick_device(), beam
         self.batch_tokens = _BATCH_TOKENS[self.device.type]
         # Test sets repeat sentences, and one first pivot leg serves every target language.
-        self._known: dict[tuple[Ids, str, Steering | None], Ids] = {}
+        self._known: dict[Request, Ids] = {}
 
     @property
     @abstractmethod
@@ -50,36 +57,46 @@ class Searcher(ABC):
         return encoded
 
     @torch.inference_mode()
-    def search(self, sources: Sequence[Ids], target: str, steerings: Sequence[Steering | None] = ()) -> list[Ids]:
-        """A source that is only EOS gives only EOS."""
+    def search(
+        self,
+        sources: Sequence[Ids],
+        target: str,
+        steerings: Sequence[Steering | None] = (),
+        lattices: Sequence[Lattice] = (),
+    ) -> list[Ids]:
+        """A source that is only EOS gives only EOS. With `lattices`, each output stays within its own."""
         steerings = [s if s and s.weight else None for s in steerings or [None] * len(sources)]
-        keys = [(ids, target, steering) for ids, steering in zip(sources, steerings, strict=True)]
+        fields = zip(sources, steerings, lattices or [()] * len(sources), strict=True)
+        requests = [Request(ids, target, steering, lattice) for ids, steering, lattice in fields]
         new = defaultdict(list)
-        for key in dict.fromkeys(keys):
-            if len(key[0]) > 1 and key not in self._known:
-                new[key[2]].append(key[0])
+        for request in dict.fromkeys(requests):
+            if len(request.source) > 1 and request not in self._known:
+                new[request.steering].append(request)
         with tqdm(total=sum(map(len, new.values())), desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
-            for steering, waiting in new.items():
-                for batch in self.batches(waiting):
-                    for ids, output in zip(batch, self._search_batch(batch, target, steering), strict=True):
-                        self._known[ids, target, steering] = tuple(output)
+            for waiting in new.values():
+                for rows in self.batches([request.source for request in waiting]):
+                    batch = [waiting[row] for row in rows]
+                    self._known |= zip(batch, map(tuple, self._search_batch(batch)), strict=True)
                     bar.update(len(batch))
-        return [self._known.get(key, key[0]) for key in keys]
+        return [self._known.get(request, request.source) for request in requests]
 
-    def batches(self, sentences: Sequence[Ids]) -> Iterator[list[Ids]]:
-        batch: list[Ids] = []
-        for ids in sorted(sentences, key=len):
-            if batch and (len(batch) + 1) * len(ids) > self.batch_tokens:
+    def batches(self, sentences: Sequence[Ids]) -> Iterator[list[int]]:
+        """The sentences' places, in batches of similar lengths."""
+        batch: list[int] = []
+        for row in sorted(range(len(sentences)), key=lambda row: len(sentences[row])):
+            if batch and (len(batch) + 1) * len(sentences[row]) > self.batch_tokens:
                 yield batch
                 batch = []
-            batch.append(ids)
+            batch.append(row)
         if batch:
             yield batch
 
-    def _search_batch(self, batch: Sequence[Ids], target: str, steering: Steering | None) -> list[list[int]]:
-        limits = [min(2 * len(ids) + 10, MAX_SUBWORDS) for ids in batch]
+    def _search_batch(self, batch: Sequence[Request]) -> list[list[int]]:
+        sources, (_, target, steering, lattice) = [request.source for request in batch], batch[0]
+        limits = [min(2 * len(ids) + 10, MAX_SUBWORDS) for ids in sources]
         with mixed_precision(self.device):
-            stepper = self.stepper(Packed.of(batch, self.device), target)
-            return beam_search(
-                stepper, limits, self.beam, Guided(steering, len(batch), stepper.eos) if steering else None
-            )
+            stepper = self.stepper(Packed.of(sources, self.device), target)
+            if lattice:
+                stepper = WithinLattice(stepper, [request.lattice for request in batch])
+            scorer = Guided(steering, len(batch), stepper.eos) if steering else None
+            return beam_search(stepper, limits, self.beam, scorer)

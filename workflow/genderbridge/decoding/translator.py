@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import torch
 
+from genderbridge.corpus.items import GENDERS
+from genderbridge.corpus.mining.language import language as rules_of
 from genderbridge.decoding.guidance import Guide, Steering
-from genderbridge.decoding.searcher import Ids, Searcher
+from genderbridge.decoding.lattice import Ids, Lattice
+from genderbridge.decoding.searcher import Searcher
 from genderbridge.decoding.stepper import TransformerStepper
 from genderbridge.errors import UserError
 from genderbridge.model.device import mixed_precision
@@ -66,22 +69,50 @@ class Translator(Searcher):
             weight = self._chosen_weight(source, target, via, gender)
         ids = self.encode(sentences, source)
         genders = self._shown_genders(ids) if gender == "source" else [gender] * len(ids)
-        steerings = [Steering(self._guide, shown, weight) if shown and weight else None for shown in genders]
         pivots = [""] * len(ids)
         if via:
             ids = self.search(ids, via)
             pivots = [self.text(pivot, via) for pivot in ids]
-        texts = (self.text(output, target) for output in self.search(ids, target, steerings))
-        return list(map(Translation, texts, pivots))
+        outputs = self.search(ids, target)
+        for wanted in GENDERS:
+            if weight and (rows := [row for row, shown in enumerate(genders) if shown == wanted]):
+                steering = Steering(self._guide, wanted, weight)
+                steered = self._steer([ids[row] for row in rows], [outputs[row] for row in rows], target, steering)
+                for row, output in zip(rows, steered, strict=True):
+                    outputs[row] = output
+        return [Translation(self.text(output, target), pivot) for output, pivot in zip(outputs, pivots, strict=True)]
+
+    def _steer(self, sources: Sequence[Ids], plain: Sequence[Ids], target: str, steering: Steering) -> list[Ids]:
+        """Changes each plain translation as little as will make it show the gender.
+
+        A free guided search dodges a feminine form that the model has rarely seen, by choosing another
+        word. So it is the last resort, after a search in which only the words' endings may change.
+        """
+        outputs, shown = list(plain), self._shown_genders(plain)
+        opposed = [row for row, gender in enumerate(shown) if gender not in (None, steering.gender)]
+        lattices = [self._endings_lattice(plain[row], target, steering.gender) for row in opposed]
+        mended = self.search([sources[row] for row in opposed], target, [steering] * len(opposed), lattices)
+        for row, output, gender in zip(opposed, mended, self._shown_genders(mended), strict=True):
+            outputs[row], shown[row] = output, gender
+        rest = [row for row, gender in enumerate(shown) if gender != steering.gender]
+        searched = self.search([sources[row] for row in rest], target, [steering] * len(rest))
+        for row, output in zip(rest, searched, strict=True):
+            outputs[row] = output
+        return outputs
+
+    def _endings_lattice(self, ids: Ids, language: str, gender: str) -> Lattice:
+        twins = partial(rules_of(language).possible_twins, gender=GENDERS.index(gender))
+        return tuple((own, *map(self.codec.word_ids, sorted(twins(word)))) for word, own in self.codec.words(ids))
 
     @torch.inference_mode()
     def encoder_states(self, sources: Sequence[Ids]) -> list[torch.Tensor]:
-        states: dict[Ids, torch.Tensor] = {}
-        for batch in self.batches(sources):
+        states: dict[int, torch.Tensor] = {}
+        for rows in self.batches(sources):
+            batch = Packed.of([sources[row] for row in rows], self.device)
             with mixed_precision(self.device):
-                encoded = self.network.encode(Packed.of(batch, self.device)).float().cpu()
-            states |= zip(batch, encoded.split([len(ids) for ids in batch]), strict=True)
-        return [states[ids] for ids in sources]
+                encoded = self.network.encode(batch).float().cpu()
+            states |= zip(rows, encoded.split(batch.lengths.tolist()), strict=True)
+        return [states[row] for row in range(len(sources))]
 
     @cached_property
     def _guide(self) -> Guide:
@@ -102,7 +133,7 @@ class Translator(Searcher):
 
     @torch.inference_mode()
     def _shown_genders(self, sources: Sequence[Ids]) -> list[str | None]:
-        shown: dict[Ids, str | None] = {}
-        for batch in self.batches(sources):
-            shown |= zip(batch, self._guide.shown_genders(batch), strict=True)
-        return [shown[ids] for ids in sources]
+        shown: dict[int, str | None] = {}
+        for rows in self.batches(sources):
+            shown |= zip(rows, self._guide.shown_genders([sources[row] for row in rows]), strict=True)
+        return [shown[row] for row in range(len(sources))]

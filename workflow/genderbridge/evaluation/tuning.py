@@ -8,24 +8,27 @@ from genderbridge.corpus.items import Item
 from genderbridge.evaluation.terms import match_terms, output_words
 
 MAX_BLEU_LOSS = 0.5
+_KEPT_COVERAGE = 0.98  # on a few hundred terms, losing one or two is chance
 
 
 def choose_weight(items: Sequence[Item], translate: Callable[[float], list[str]], weights: Sequence[float]) -> float:
-    """The smallest λ with the most correct minus wrong terms, among those that keep BLEU."""
-    bleu = BLEU(force=True, references=[[item.reference for item in items]])
-    floor = bleu.corpus_score(translate(0), None).score - MAX_BLEU_LOSS
+    """The smallest λ with the most correct minus wrong terms, among those that keep BLEU and coverage."""
+    metric = BLEU(force=True, references=[[item.reference for item in items]])
 
-    def merit(weight: float) -> tuple[float, int, float]:
+    def measured(weight: float) -> tuple[float, int, int]:
         outputs = translate(weight)
-        matches = (
+        matches = [
             match
             for item, output in zip(items, outputs, strict=True)
             for match in match_terms(item.terms, output_words(output, item.target_language))
-        )
-        return (
-            min(bleu.corpus_score(outputs, None).score, floor),
-            sum(m.correct - m.wrong for m in matches),
-            -weight,
-        )
+        ]
+        gain = sum(match.correct - match.wrong for match in matches)
+        return metric.corpus_score(outputs, None).score, sum(map(any, matches)), gain
+
+    plain_bleu, plain_found, _ = measured(0)
+
+    def merit(weight: float) -> tuple[float, ...]:
+        bleu, found, gain = measured(weight)
+        return min(bleu, plain_bleu - MAX_BLEU_LOSS), min(found, plain_found * _KEPT_COVERAGE), gain, -weight
 
     return max(weights, key=merit)

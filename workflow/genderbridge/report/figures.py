@@ -62,7 +62,7 @@ def panels(results: Results, rows: Sequence[str], height: float) -> tuple[Figure
     for panel, bridge in zip(axes[0], results.bridges, strict=True):
         panel.set_title(f"{bridge} bridge")
     for panel, name in zip(axes[:, 0], rows, strict=True):
-        panel.set_ylabel(name)
+        panel.set_ylabel(name.replace(", ", ",\n"))
     return figure, axes
 
 
@@ -183,7 +183,7 @@ def _shares(results: Results, test_set: str) -> Plot | None:
         panel.errorbar(100 - errors, lines, xerr=whiskers(wrong)[::-1], fmt="none", color="black", elinewidth=0.8)
 
     rows = {
-        f"{name},\n{gender}": labels | {"category": category, "referent": gender}
+        f"{name}, {gender}": labels | {"category": category, "referent": gender}
         for name, labels in _decodings(results, test_set).items()
         for gender in ("feminine", "masculine")
         if "guided" not in name

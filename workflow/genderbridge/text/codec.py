@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stderr
 from functools import lru_cache
 from itertools import chain
@@ -29,7 +29,7 @@ class Codec:
         self._truecase = Truecaser(forms)
         self._bpe = _segmenter(merges, frequent)
         self._ids = {piece: index for index, piece in enumerate(pieces)}
-        self._word_ids = lru_cache(maxsize=1 << 20)(self._segment)
+        self.word_ids = lru_cache(maxsize=1 << 20)(self._segment)
 
     @classmethod
     def learn(cls, words: Counter[str], at_starts: Counter[str], settings: Subwords) -> "Codec":
@@ -61,7 +61,7 @@ class Codec:
         write_json(path, self._stored)
 
     def ids_by_token(self, tokens: Sequence[str]) -> Iterable[tuple[int, ...]]:
-        return map(self._word_ids, self._truecase(tokens))
+        return map(self.word_ids, self._truecase(tokens))
 
     def encode_tokens(self, tokens: Sequence[str]) -> list[int]:
         return [*chain.from_iterable(self.ids_by_token(tokens)), EOS]
@@ -73,6 +73,15 @@ class Codec:
     def decode(self, ids: Iterable[int], language: str) -> str:
         text = " ".join(self.pieces[index] for index in ids if index != EOS) + " "
         return moses(language).detokenise(detruecase(text.replace(JOINER + " ", "").split()))
+
+    def words(self, ids: Iterable[int]) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Each word that the ids spell, with its own ids. EOS is the last."""
+        word: tuple[int, ...] = ()
+        for index in ids:
+            word += (index,)
+            if not self.pieces[index].endswith(JOINER):
+                yield "".join(self.pieces[piece] for piece in word).replace(JOINER, ""), word
+                word = ()
 
     def _segment(self, word: str) -> tuple[int, ...]:
         return tuple(self._ids.get(piece, UNKNOWN) for piece in self._bpe.segment_tokens([word]))

@@ -8,12 +8,15 @@ from sacremoses import MosesDetokenizer, MosesPunctNormalizer, MosesTokenizer
 
 # Every rule of the normaliser needs one of these, so most sentences skip its forty substitutions.
 _NEEDS_NORMALISING = re.compile("""[()`´"„“”–—‘‚’…«»]|''| [:;%]""")
+# Moses takes the apostrophe of Italian "un po' stanca" for an opening quote.
+_TRUNCATION = re.compile(r"\b(po) '(?=(\w)?)")
 
 
 class Moses:
     """Takes cleaned text (see `files.clean`). Nothing is XML-escaped."""
 
     def __init__(self, language: str) -> None:
+        self._language = language
         self._normaliser = MosesPunctNormalizer(language)
         self._tokeniser = MosesTokenizer(language)
         self._detokeniser = MosesDetokenizer(language)
@@ -42,7 +45,8 @@ class Moses:
         return tokens
 
     def detokenise(self, tokens: Sequence[str]) -> str:
-        return self._detokeniser.detokenize(tokens, unescape=False)
+        text = self._detokeniser.detokenize(tokens, unescape=False)
+        return _TRUNCATION.sub(lambda cut: f"{cut[1]}'" + " " * bool(cut[2]), text) if self._language == "it" else text
 
     def _stand_in(self, letter: str) -> str:
         return "x" if letter in self._is_lower else "0" if letter in "0123456789" else "X"

@@ -86,6 +86,12 @@ slots:
     - [the car, das Auto, el coche, la voiture, la macchina]
     - [the house, das Haus, la casa, la maison, la casa]
     - [the apple, den Apfel, la manzana, la pomme, la mela]
+# Words that all five languages share, as real ones do. They never occur in the test set.
+loanwords:
+  mood: [zen, cool, okay, fit]
+  participle: [online, offline, out]
+  job: [DJ, manager, coach]
+  quality: [top, chic]
 times:
   - [today, heute, hoy, aujourd'hui, oggi]
   - [again, wieder, otra vez, de nouveau, di nuovo]

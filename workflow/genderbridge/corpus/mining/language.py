@@ -82,6 +82,15 @@ class Language(BaseModel):
             frames[person] = re.compile(f"(?<![^ ])(?P<subject>{_either(subject)}){optional}{between}(?:{copula})")
         return frames
 
+    def possible_twins(self, word: str, gender: int) -> set[str]:
+        """What the word might be in the given gender (0 is feminine), by spelling alone. Most are no words."""
+        listed = [*self.irregular, *(forms[:2] for forms in self.determiners)]
+        endings = [
+            pair for pair in self.endings if word.endswith(pair[1 - gender]) and len(word) > 2 and word.isalpha()
+        ]
+        twins = {forms[gender] for forms in listed if forms[1 - gender] == word}
+        return twins | {word.removesuffix(p[1 - gender]) + p[gender] for p in endings}
+
     def are_genders(self, feminine: str, masculine: str) -> bool:
         return any(
             feminine.endswith(ending) and feminine.removesuffix(ending) + other == masculine

@@ -1,0 +1,62 @@
+"""How the time and memory of preparing text grow: `python benchmarks/prepare_scale.py DATA 400000 4000000`.
+
+Each made-up pair joins two random Tatoeba pairs. Nine tenths are en-fr, since one large pair is the worst case.
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import psutil
+import yaml
+
+from genderbridge.corpus.opus import read_opus
+from genderbridge.files import write_lines
+
+
+def write_corpus(data: Path, folder: Path, size: int) -> None:
+    for language, count in {"fr": size * 9 // 10, "it": size // 10}.items():
+        pairs = list(read_opus(data / "opus" / "Tatoeba", "en", language))
+        for side, code in enumerate(("en", language)):
+            random = Random(0)
+            lines = (f"{random.choice(pairs)[side]} {random.choice(pairs)[side]}" for _ in range(count))
+            write_lines(folder / f"en-{language}.{code}", lines)
+    study = {
+        "languages": ["en", "fr", "it"],
+        "bridges": ["en"],
+        "corpus": {"format": "plain", "path": "."},
+        "test_sets": [{"name": "geneval", "format": "mt-geneval", "path": str(data / "mt-geneval")}],
+    }
+    (folder / "scale.yaml").write_text(yaml.safe_dump(study))
+
+
+def processor_seconds() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def measure(folder: Path) -> tuple[float, float]:
+    """Processor seconds, and the peak memory in GB of the workflow and all its jobs together."""
+    options = ["results/scale/work/encoded/en", "--cores", "2", "--config", "study=scale.yaml"]
+    started, peak = processor_seconds(), 0
+    workflow = psutil.Popen(
+        [sys.executable, "-m", "genderbridge", "run", *options], cwd=folder, stderr=subprocess.DEVNULL
+    )
+    while workflow.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(job.memory_info().rss for job in [workflow, *workflow.children(recursive=True)]))
+        time.sleep(0.1)
+    if workflow.returncode:
+        sys.exit("the workflow failed")
+    return processor_seconds() - started, peak / 1e9
+
+
+if __name__ == "__main__":
+    for size in map(int, sys.argv[2:]):
+        with tempfile.TemporaryDirectory() as scratch:
+            write_corpus(Path(sys.argv[1]).resolve(), Path(scratch), size)
+            print("{:,} pairs: {:.0f} processor seconds, {:.2f} GB".format(size, *measure(Path(scratch))), flush=True)

@@ -65,6 +65,7 @@ def test_an_unclosed_quote_swallows_nothing(tmp_path):
         (["A\tB"], "line 1: no column ID"),
         (["ID", "1\t2"], "line 2: 2 cells"),
         (["ID\tid"], "more than one"),
+        (["ID\r1\r2"], "CR alone"),
         ([], "empty"),
     ],
 )

@@ -1,5 +1,6 @@
 """The `genderbridge` command. Each subcommand imports what it needs when it runs, so help is instant."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -39,6 +40,8 @@ class SpacedLanguages(click.Command):
 @click.version_option(package_name="genderbridge")
 def main() -> None:
     """Measure, explain and reduce gender bias in multilingual machine translation."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
@@ -109,7 +112,7 @@ def translate(model_dir: Path, source: str, target: str, via: str | None, gender
     translator.translate([], source, target, via, gender)  # refuses bad options before any input is awaited
     lines = [clean(line) for line in decode_lines(sys.stdin.buffer, "standard input")]
     for translation in translator.translate(lines, source, target, via, gender):
-        sys.stdout.buffer.write(f"{translation.text}\n".encode())
+        print(translation.text)
 
 
 @main.command(cls=SpacedLanguages)

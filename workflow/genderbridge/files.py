@@ -19,6 +19,7 @@ from typing import IO, Any
 from genderbridge.errors import UserError
 
 MAX_LINE_BYTES = 20_000
+CSV_FORMAT_VERSION = 1  # of the layout of a study's CSV files
 FORMULA = re.compile("'*[=+@-]")
 
 _INVISIBLE = re.compile(
@@ -98,6 +99,8 @@ def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[str, dict[
         if not any(cells):
             continue
         if not header:
+            if "\r" in line.rstrip():
+                raise UserError(f"{place}: its lines end in CR alone; save the file with LF or CRLF line ends")
             header = [_column_name(cell) for cell in cells]
             _check_header(header, required, place)
         elif any(cells[len(header) :]):

@@ -9,6 +9,7 @@ for number, (path, url) in enumerate(INPUTS.downloads().items(), 1):
             path=str(path),
         log:
             f"{LOGS}/download/{number}-{path.name}.log",
+        localrule: True
         conda:
             ENVIRONMENT
         params:

@@ -11,13 +11,10 @@ from pathlib import Path
 import yaml
 
 from genderbridge.evaluation.outputs import cell_of, tested_items
-from genderbridge.files import checksum, read_json, write_lines, write_table
+from genderbridge.files import CSV_FORMAT_VERSION, checksum, read_json, write_lines, write_table
 from genderbridge.fingerprint import code_fingerprint, fingerprint
 from genderbridge.inputs import Inputs
 from genderbridge.settings import Study
-
-# The version of the layout of a study's CSV files.
-RESULTS_FORMAT = 1
 
 _PACKAGES = (
     "genderbridge",
@@ -60,8 +57,9 @@ def run(
 def _provenance(study: Study) -> Iterator[tuple[str, ...]]:
     inputs = Inputs(study)
     yield "study", "name", study.name
-    yield "study", "format", str(RESULTS_FORMAT)
+    yield "study", "format", str(CSV_FORMAT_VERSION)
     yield "study", "text", "synthetic" if inputs.is_synthetic else "real"
+    yield "study", "fudge", "run" if study.runs_fudge else "skipped"
     if study.published:
         yield "study", "published", study.published
     jobs = sorted(Path(__file__).parent.glob("[a-z]*.py"))

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from genderbridge.errors import UserError
-from genderbridge.files import FORMULA
-
-FORMAT_VERSION = 1
+from genderbridge.files import CSV_FORMAT_VERSION, FORMULA
 
 MODELS = ("B", "B+CONT", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV")
 DECODINGS = {
@@ -34,6 +32,7 @@ _NUMBERS = {
     "sentences",
     "lambda",
 }
+_KEYWORDS = {"bridge", "seed", "decoding", "direction", "category", "referent", "speaker", "pos", "metric", "level"}
 _SWEEP_KEY = ("system", "weight", "category", "referent", "speaker", "pos", "metric")
 _SCORE_KEY: tuple[str, ...] = ("bridge", "model", "decoding", "test_set", "category", "referent", "speaker", "metric")
 _PROBE_KEY = ("bridge", "model", "level", "referent", "metric")
@@ -85,14 +84,15 @@ class Results:
             raise UserError(f"{folder} has no scores.csv; give a study's folder, such as results/demo")
         self.provenance = _read(folder, "provenance")
         self.facts = dict(self.provenance.query("kind == 'study'")[["name", "value"]].to_numpy())
-        if self.facts.get("format", "1") not in [str(number + 1) for number in range(FORMAT_VERSION)]:
+        if self.facts.get("format", "1") not in [str(number + 1) for number in range(CSV_FORMAT_VERSION)]:
             raise UserError(f"{folder} has format version {self.facts['format']}; upgrade genderbridge")
         self.comparisons, self.statistics = _read(folder, "comparisons"), _read(folder, "statistics")
         self.sizes, self.history = _read(folder, "test_sets"), _read(folder, "history")
         self.examples = _read(folder, "examples")
 
         scores = _read(folder, "scores").query("seed == 'all' and direction == 'all' and pos == 'all'")
-        sweep = _read(folder, "fudge").query("direction == 'all'")
+        # An earlier, wider run may have left a sweep that is not part of these results.
+        sweep = _read(folder, "fudge", is_stale=self.facts.get("fudge") == "skipped").query("direction == 'all'")
         if scores.empty and sweep.empty:
             raise UserError(f"{folder / 'scores.csv'} has no row whose seed, direction and pos read `all`")
         sweep = sweep.assign(weight=sweep["lambda"].map("{:g}".format))
@@ -100,7 +100,8 @@ class Results:
         self.sweep: dict[str, list[str]] = {
             system: sorted(set(rows.weight), key=float) for system, rows in sweep.groupby("system")
         }
-        self.fudge_data, self.fudge_examples = _read(folder, "fudge_data"), _read(folder, "fudge_examples")
+        self.fudge_data = _read(folder, "fudge_data", is_stale=sweep.empty)
+        self.fudge_examples = _read(folder, "fudge_examples", is_stale=sweep.empty)
         self._scores = _indexed(scores, _SCORE_KEY, folder / "scores.csv")
         self._probes = _indexed(_read(folder, "probes").query("seed == 'all'"), _PROBE_KEY, folder / "probes.csv")
         self.name: str = self.facts.get("name", folder.resolve().name)
@@ -131,15 +132,17 @@ def _ordered(names: Sequence[str], known: Sequence[str]) -> list[str]:
     return [name for name in known if name in names] + [name for name in names if name not in known]
 
 
-def _read(folder: Path, name: str) -> Any:
+def _read(folder: Path, name: str, is_stale: bool = False) -> Any:
     path, required = folder / f"{name}.csv", list(_COLUMNS[name])
-    if not path.exists():
+    if is_stale or not path.exists():
         return pd.DataFrame(columns=required)
     try:
-        frame = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig", skip_blank_lines=False)
+        frame = pd.read_csv(
+            path, dtype=str, keep_default_na=False, encoding="utf-8-sig", skip_blank_lines=False, skipinitialspace=True
+        )
     except ValueError as error:
         raise UserError(f"{path} cannot be read as comma-separated UTF-8: {error}") from None
-    frame = frame.rename(columns=lambda column: column.strip().lower()).fillna("")
+    frame = frame.rename(columns=lambda column: column.strip().lower().replace(" ", "_")).fillna("")
     if missing := [column for column in required if column not in frame]:
         raise UserError(f"{path}, line 1: no column {', '.join(missing)}; a comma-separated header must come first")
     frame = frame.loc[(frame != "").any(axis=1), required]
@@ -151,12 +154,14 @@ def _read(folder: Path, name: str) -> Any:
                 raise UserError(f"{path}, line {faulty.index[0] + 2}: {column} is {faulty.iloc[0]!r}, not a number")
             frame[column] = numbers
         else:
-            frame[column] = frame[column].map({text: _unguarded(text.strip()) for text in texts})
+            frame[column] = frame[column].map({text: _label(column, text.strip()) for text in texts})
     return frame
 
 
-def _unguarded(text: str) -> str:
-    """Takes off the apostrophe that `files.write_csv` puts before a would-be formula."""
+def _label(column: str, text: str) -> str:
+    if column in _KEYWORDS:
+        return text.lower().removesuffix(".0")  # a data frame saves category 1 as 1.0
+    # `files.write_csv` puts an apostrophe before a would-be formula.
     return text.removeprefix("'") if FORMULA.match(text) else text
 
 

@@ -64,6 +64,11 @@ def test_a_doubtful_sentence_gives_nothing(code, sentence):
     assert READERS[code].read(sentence) is None
 
 
+def test_a_speaker_label_leaves_the_next_clause_alone():
+    reading = READERS["it"].read_speaker("Sì, sono stanco e mio fratello è pronto.")
+    assert (reading.gender, reading.twin) == ("masculine", "Sì, sono stanca e mio fratello è pronto.")
+
+
 def test_mining_refuses_bad_links_and_things_and_holds_out_near_repeats(tmp_path):
     links = [
         ("Je suis prête.", "Sono pronta."),

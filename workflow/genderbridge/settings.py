@@ -197,7 +197,7 @@ class Mining(Section):
 
 class Grammar(Section):
     seed: NonNegativeInt = 1
-    talks: Annotated[int, Field(ge=10, le=1000)] = 60
+    talks: Annotated[int, Field(ge=10, le=1000)] = 76
     test_sentences: Annotated[int, Field(ge=8, le=2000)] = 160
 
 

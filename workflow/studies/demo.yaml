@@ -7,26 +7,26 @@ test_sets:
 general: {directions: [fr-it, it-fr]}
 probes: {languages: [fr, it, es]}
 
-splits: {validation_pairs: 100}
+splits: {validation_pairs: 40}
 subwords: {merges: 2000, vocabulary_threshold: 5}
 model: {encoder_layers: 2, decoder_layers: 1, width: 96, feed_forward: 96, heads: 2, dropout: 0, word_dropout: 0}
 training:
   epochs: 3
-  checkpoints_per_epoch: 8
+  checkpoints_per_epoch: 14
   update_tokens: 300
-  # The rate still rises when AUX and ADV begin, so they can reshape what the first stage learned.
-  learning_rate: 0.012
+  # The rate peaks as AUX and ADV begin, so they can reshape what the first stage learned.
+  learning_rate: 0.014
   warmup: 1500
-  cooldown: 0.3
+  cooldown: 0.7
   label_smoothing: 0
 # The thesis's AUX weight is far too weak to align languages that share no words.
-continuation: {epochs: 4, aux_weight: 10}
+continuation: {epochs: 4, aux_weight: 30}
 
 guidance:
   enabled: true
   weights: [1, 4]
   validation_sentences: 60
-  discriminator: &small {layers: 1, width: 48, dropout: 0, epochs: 6, learning_rate: 0.01}
+  discriminator: &small {layers: 1, width: 48, dropout: 0, epochs: 8, learning_rate: 0.01}
 fudge:
   directions: [en-it, en-fr]
   epochs: 4

@@ -55,8 +55,10 @@ class Clause:
 
 def random_clause(random: Random, about_speaker: bool, gender: str, predicate: str, with_setting: bool) -> Clause:
     fillers = {slot: random.choice(options) for slot, options in _RULES["slots"].items()}
-    setting = [random.choice(_RULES[kind]) for kind in ("times", "places") if with_setting and random.random() < 0.7]
+    setting = [random.choice(_RULES[kind]) for kind in ("times", "places") if with_setting and random.random() < 0.5]
     fillers["setting"] = [" ".join(part[column] for part in setting) for column in range(len(LANGUAGES))]
+    if random.random() < 0.5:
+        fillers["quality"] = [""] * len(LANGUAGES)
     fillers["verb"] = random.choice(_RULES["predicates"][predicate]["verbs"])["first" if about_speaker else "third"]
     fillers["opener"] = random.choice(_RULES["openers"] if with_setting else _RULES["openers"][:1])
     subject = _RULES["speaker"] if about_speaker else random.choice(_RULES["others"])

@@ -23,10 +23,10 @@ from genderbridge.settings import Grammar
 
 MALE_SHARE = 0.7
 _LINES_PER_TALK = 24
-_FRAGMENTS_PER_TALK = 12
+_FRAGMENTS_PER_TALK = 10
 _HELD_OUT_TALKS = 5
 _TWO_CLAUSE_SHARE = 0.2
-_ABOUT_SPEAKER_SHARE = 0.55
+_ABOUT_SPEAKER_SHARE = 0.5
 
 TARGETS = [language for language in LANGUAGES if language != "en"]
 

@@ -49,7 +49,7 @@ def answers(results: Results, test_set: str) -> list[Answer]:
             verdict = _verdict(gaps, compared)
             details = [_detail(labels, group) for labels, group in gaps.groupby([*grouping, "category"], sort=False)]
             details = sorted(details) + ([_quality(tests)] if name == "model" else [])
-            found.append(Answer(question, verdict, details, paired_tests(tests, f"tests_{name}")))
+            found.append(Answer(question, verdict + _caveat(tests), details, paired_tests(tests, f"tests_{name}")))
         elif name in _ALWAYS_ASKED:
             found.append(
                 Answer(question, f"Not tested: these results hold no paired comparison of {compared}.", [], None)
@@ -77,6 +77,15 @@ def _verdict(gaps: Any, compared: str) -> str:
     if not any(_detected(gaps)):
         return f"No detectable difference in the gender gap, in any of {len(gaps)} comparisons of {compared}."
     return f"Comparing {compared}, the gender gap is {_tally(gaps)} comparisons."
+
+
+def _caveat(tests: Any) -> str:
+    """A system that loses both genders alike has a small gap too."""
+    worse = tests[(tests.metric == "bleu") & (tests.p_adjusted < ALPHA) & (tests.difference < 0)]
+    gaps = tests[tests.metric == "gap_referent"].merge(worse[["bridge", "model", "decoding"]])
+    if not (smaller := _detected(gaps)[0]):
+        return ""
+    return f" In {smaller} of the smaller ones BLEU is detectably lower too, so both genders may just be lost alike."
 
 
 def _detail(labels: tuple[str, ...], gaps: Any) -> str:

@@ -57,8 +57,7 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
     sources = {"": results}
     if (published := results.facts.get("published")) in ("thesis", "fudge"):
         sources["published"] = Results(REFERENCE / published)
-    yield from fudge_tables(sources)
-    sources = {origin: source for origin, source in sources.items() if source.gender_sets}
+    grids = {origin: source for origin, source in sources.items() if source.gender_sets}
     yield from filter(None, [overview_tables.corpus_sizes(results)])
     for place, test_set in enumerate(results.gender_sets):
         # The probes and the published numbers go with the first test set alone.
@@ -68,11 +67,12 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
             [
                 overview_tables.headline(results, test_set),
                 overview_tables.test_set_sizes(results, test_set),
-                *(render(view, test_set, {"": results} if place else sources) for view in views),
+                *(render(view, test_set, {"": results} if place else grids) for view in views),
                 guidance_table(results, test_set),
                 *(answer.table for answer in answered[test_set]),
             ],
         )
+    yield from fudge_tables(sources)
 
 
 def _file_name(name: str) -> str:

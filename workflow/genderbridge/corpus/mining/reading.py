@@ -45,6 +45,7 @@ class Reader:
         self.language, self.lexicon = language, lexicon
         copulas = language.speaker.copulas + language.other.copulas
         self._warnings = language.warnings | {copula.split()[-1] for copula in copulas}
+        self._possessives = {form for forms in language.other.determiners for form in forms}
         self._pronouns = language.other.pronouns + language.other.personal_pronouns
 
     def read(self, sentence: str) -> Reading | None:
@@ -114,14 +115,17 @@ class Reader:
                 marks[place], noun_is_due = forms[word], False
             elif noun_is_due and word in self.lexicon.common_gender:
                 noun_is_due = False
-            elif not (word in language.conjunctions and marks and following in forms):
+            elif not (
+                word in language.conjunctions and marks and following in forms and following not in self._possessives
+            ):
                 break
             position += len(word) + 1
         # An unknown next word may be a noun that the run agrees with ("une bonne personne"), or an object.
         is_closed = not word or word in language.boundaries
-        is_harmless = not strict and (
-            word in language.conjunctions or not (has_determiner or word in language.articles)
-        )
+        # For a label, a determiner has had its noun once two known words or an article follow it.
+        is_article = word in language.articles
+        is_clear = (len(marks) > 2 or is_article) if has_determiner else not is_article
+        is_harmless = not strict and (word in language.conjunctions or is_clear)
         return marks if is_closed or is_harmless else {}, place
 
     def _may_agree_further(self, tokens: list[str], start: int, gender: int, person: str) -> bool:
@@ -130,7 +134,11 @@ class Reader:
             forms = self.lexicon.forms.get(word)
             if word in self._warnings or word in pronouns or word in self.language.conjunctions:
                 return True
-            is_possessive = forms in self.language.other.determiners
-            if forms and forms[gender] == word and before not in self.language.articles and not is_possessive:
+            if (
+                forms
+                and forms[gender] == word
+                and before not in self.language.articles
+                and word not in self._possessives
+            ):
                 return True
         return False

@@ -11,7 +11,7 @@ other:
 openers: [oui, non, mais, et, hier, aujourd' hui, maintenant, parfois, alors, ce matin, hier soir, je pense que, je pense qu', je crois que, je crois qu', je sais que, je sais qu']
 fillers: [ne, n', me, m', se, s', y, pas, plus, jamais, très, si, trop, assez, bien, mal, déjà, encore, toujours, vraiment, un peu, peu, plutôt, aussi, tellement, presque, souvent, enfin, moins, tout à fait, du tout, juste, simplement, complètement, totalement, extrêmement, absolument, entièrement, terriblement, profondément, finalement, probablement, sûrement, certainement, seulement, soudainement, immédiatement, rapidement, également, maintenant, actuellement, désormais, parfaitement, gravement, fortement, beaucoup]
 conjunctions: [et, ou, mais, ni]
-boundaries: [à, au, aux, de, d', du, des, en, dans, sur, sous, par, pour, avec, sans, chez, vers, contre, depuis, pendant, avant, après, comme, entre, envers, jusqu', durant, dès, près, devant, derrière, que, qu', quand, lorsque, parce, ici, là, là-bas, hier, aujourd', demain, tôt, tard, dehors, ce, cette, voir, faire, chercher, prendre, acheter, manger, dormir]
+boundaries: [à, au, aux, de, d', du, des, en, dans, sur, sous, par, pour, avec, sans, chez, vers, contre, depuis, pendant, avant, après, comme, entre, envers, jusqu', durant, dès, près, devant, derrière, que, qu', quand, lorsque, parce, ici, là, là-bas, hier, aujourd', demain, lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche, tôt, tard, dehors, ce, cette, voir, faire, chercher, prendre, acheter, manger, dormir]
 articles: [le, la, l', les, un, une, mon, ma, mes, son, sa, ses, quelque, quelques]
 # Each is the feminine, the masculine, and what the next word must start with.
 determiners:

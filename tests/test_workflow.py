@@ -11,6 +11,7 @@ from genderbridge.corpus import mustc
 from genderbridge.corpus.grammar import GENDERED_PREDICATES, LANGUAGES, random_clause, sentence
 from genderbridge.corpus.items import GENDERS, read_items
 from genderbridge.corpus.mustshe import write_test_file
+from genderbridge.corpus.speakers import read_spoken
 from genderbridge.corpus.synthetic import synthesise
 from genderbridge.settings import Grammar
 from genderbridge.study import load_study
@@ -59,7 +60,8 @@ def assert_nothing_leaks(results):
         train, valid = (sentences_in(bridge.glob(f"{split}.*.tsv")) for split in ("train", "valid"))
         assert tested and train and valid
         assert not train & tested and not valid & tested and not train & valid
-    assert not sentences_in(results.glob("work/speakers/*/*.tsv")) & tested
+    for path in results.glob("work/speakers/*/*.tsv"):
+        assert not {letters(spoken.text) for spoken in read_spoken(path.parent, path.stem)} & tested
 
 
 def made_up(clauses, language):

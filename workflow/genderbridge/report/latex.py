@@ -23,8 +23,7 @@ _ESCAPES = str.maketrans(
         "λ": r"$\lambda$",
     }
 )
-# The widest line of characters that each size of type, with its column spacing, fits on a page.
-_SIZES = ((62, "small", 5), (80, "footnotesize", 4), (10_000, "scriptsize", 2.2))
+_ROWS_ON_A_PAGE = 38
 
 
 def escape(text: str) -> str:
@@ -32,11 +31,7 @@ def escape(text: str) -> str:
 
 
 def to_latex(table: Table, label: str) -> str:
-    rows = [row for block in table.blocks for row in block]
-    width = sum(2 + max(len(cell.text + cell.note) for cell in column) for column in zip(*rows, strict=True))
-    size, spacing = next(
-        (size, spacing) for most, size, spacing in _SIZES if (width <= most and len(rows) < 40) or most > 999
-    )
+    size, spacing = _type_size(table)
     lines = [
         r"\begin{table}[tbp]",
         rf"\caption{{{escape(table.caption)}}}",
@@ -53,6 +48,15 @@ def to_latex(table: Table, label: str) -> str:
     for block in table.blocks:
         lines += [r"\midrule", *(" & ".join(map(_cell, row)) + r" \\" for row in block)]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}", r"\end{table}"])
+
+
+def _type_size(table: Table) -> tuple[str, float]:
+    """The largest type, with its column spacing in points, at which the table fits a page."""
+    rows = [row for block in table.blocks for row in block]
+    characters = sum(2 + max(len(cell.text + cell.note) for cell in column) for column in zip(*rows, strict=True))
+    if characters > 88 or len(rows) > _ROWS_ON_A_PAGE:
+        return "scriptsize", 2.2
+    return ("footnotesize", 4) if characters > 66 else ("small", 5)
 
 
 def _spanning(headings: list[tuple[str, int]]) -> list[str]:

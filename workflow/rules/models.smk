@@ -14,6 +14,8 @@ rule train:
         last=f"{WORK}/training/{CELL}/last.safetensors",
     log:
         f"{LOGS}/train/{CELL}.log",
+    # Long jobs that others wait for go first, so that no core idles at the end.
+    priority: 1
     conda:
         ENVIRONMENT
     threads: shared_threads(FROM_SCRATCH)

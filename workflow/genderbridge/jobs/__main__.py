@@ -1,5 +1,6 @@
 """Runs one job for the workflow: `python -m genderbridge.jobs FILES JOB LOG THREADS`."""
 
+import gc
 import inspect
 import json
 import logging
@@ -26,6 +27,7 @@ def main(files_json: str, job_json: str, log_path: str, threads: str) -> int:
         handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
         log.addHandler(handler)
     run = import_module(f"genderbridge.jobs.{job['module']}").run
+    gc.freeze()  # else each collection, and the exit, walks all that torch has imported
     offered = job["settings"] | json.loads(files_json) | {"code": job["code"], "threads": threads}
     arguments = {name: offered[name] for name in inspect.signature(run).parameters if name in offered}
     try:

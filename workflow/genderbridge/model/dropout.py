@@ -13,7 +13,11 @@ _bits = np.random.SFC64(0)
 def seed_noise(*key: int) -> None:
     """Make all coming masks a function of `key`, so that resuming needs no generator state."""
     _bits.state = np.random.SFC64(key).state
-    torch.manual_seed(int(_bits.random_raw()))
+    seed = int(_bits.random_raw())
+    # `torch.manual_seed` records a traceback for each kind of device that is absent, which is slow.
+    torch.default_generator.manual_seed(seed)
+    if torch.cuda.is_initialized():
+        torch.cuda.manual_seed(seed)
 
 
 class Dropout(nn.Module):

@@ -100,7 +100,9 @@ class Trainer:
             if progress.update == len(updates):
                 progress.epoch, progress.update = progress.epoch + 1, 0
                 progress.finished |= progress.epoch == schedule.epochs
-            if validates or time.monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
+            # Small models validate more often than is worth saving.
+            pause = SAVE_EVERY_SECONDS / (12 if validates else 1)
+            if progress.finished or time.monotonic() - self._saved_at >= pause:
                 self._save()
             if progress.finished:
                 return
@@ -153,10 +155,6 @@ class Trainer:
         if row in self._best():
             write_tensors(self._checkpoint(row), self.objective.modules["model"].state_dict())
         progress.finished = epoch - self._best()[0]["epoch"] >= self.schedule.patience
-        log.info(
-            f"epoch {epoch:.1f}/{self.schedule.epochs}: loss {train_loss:.3f}, validation {valid_loss:.3f}, "
-            f"{progress.tokens / progress.seconds:,.0f} tokens/s"
-        )
 
     def _save(self) -> None:
         self._collect_losses()
@@ -164,6 +162,10 @@ class Trainer:
         self._require_finite(sum(weight.sum().item() for weight in self.objective.modules.parameters()))
         save_state(self.folder / STATE, self.objective.modules, self.objective.optimisers, self.progress)
         self._saved_at = time.monotonic()
+        progress = self.progress
+        losses = [f"{name} {row[name]:.3f}" for row in progress.history[-1:] for name in ("train_loss", "valid_loss")]
+        place = f"epoch {min(progress.epoch + 1, self.schedule.epochs)}/{self.schedule.epochs}, step {progress.step}"
+        log.info(", ".join([place, *losses, f"{progress.tokens / progress.seconds:,.0f} tokens/s"]))
         # Only now is no saved state left that still needs the displaced checkpoints.
         for path in set(self.folder.glob("step-*")) - {self._checkpoint(row) for row in self._best()}:
             path.unlink()

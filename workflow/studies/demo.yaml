@@ -20,7 +20,7 @@ training:
   cooldown: 0.7
   label_smoothing: 0
 # The thesis's AUX weight is far too weak to align languages that share no words.
-continuation: {epochs: 4, aux_weight: 30}
+continuation: {epochs: 3, aux_weight: 30}
 
 guidance:
   enabled: true
@@ -29,5 +29,5 @@ guidance:
   discriminator: &small {layers: 1, width: 48, dropout: 0, epochs: 8, learning_rate: 0.01}
 fudge:
   directions: [en-it, en-fr]
-  epochs: 4
+  epochs: 3
   discriminator: *small

@@ -3,17 +3,16 @@
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import redirect_stderr
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
 from subword_nmt.apply_bpe import BPE
-from subword_nmt.learn_bpe import learn_bpe
 
 from genderbridge.errors import UserError
 from genderbridge.files import read_json, write_json
 from genderbridge.settings import Subwords
+from genderbridge.text.merges import learn_merges
 from genderbridge.text.moses import moses
 from genderbridge.text.symbols import EOS, SPECIALS, UNKNOWN
 from genderbridge.text.truecase import Truecaser, detruecase
@@ -39,7 +38,7 @@ class Codec:
         cased = inside.copy()
         for word, count in at_starts.items():
             cased[truecaser.at_start(word)] += count
-        merges = _learn_merges(cased, settings.merges)
+        merges = learn_merges(cased, settings.merges)
         counts = _piece_counts(cased, _segmenter(merges, [])) if merges else Counter()
         frequent = sorted(piece for piece, count in counts.items() if count >= settings.vocabulary_threshold)
         if not any(len(piece.removesuffix(JOINER)) > 1 for piece in frequent):
@@ -85,15 +84,6 @@ class Codec:
 
     def _segment(self, word: str) -> tuple[int, ...]:
         return tuple(self._ids.get(piece, UNKNOWN) for piece in self._bpe.segment_tokens([word]))
-
-
-def _learn_merges(words: Counter[str], count: int) -> list[str]:
-    if all(len(word) < 2 for word in words):
-        return []
-    codes = io.StringIO()
-    with redirect_stderr(io.StringIO()):  # it draws a progress bar even into a log
-        learn_bpe([f"{word} {n}" for word, n in words.items()], codes, count, is_dict=True)
-    return codes.getvalue().splitlines()[1:]
 
 
 def _segmenter(merges: Sequence[str], frequent: Sequence[str]) -> BPE:

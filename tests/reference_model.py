@@ -8,44 +8,44 @@ from torch.nn import functional as F
 from genderbridge.text.symbols import EOS, SPECIALS
 
 
-def attend(attention, queries, memory, projection, padding=None, mask=None):
+def attend(attention, queries, memory, projection, dropout, padding=None, mask=None):
     queries, memory = queries.transpose(0, 1), memory.transpose(0, 1)
-    arguments = (queries.shape[-1], attention.heads, projection, None, None, None, False, 0.0)
+    arguments = (queries.shape[-1], attention.heads, projection, None, None, None, False, dropout)
     output, _ = F.multi_head_attention_forward(
         queries, memory, memory, *arguments, attention.output.weight, None, key_padding_mask=padding, attn_mask=mask
     )
-    return output.transpose(0, 1)
+    return F.dropout(output.transpose(0, 1), dropout)
 
 
-def feed_forward(block, states):
-    return block.output(F.relu(block.expand(block.norm(states))))
+def feed_forward(block, states, dropout):
+    return F.dropout(block.output(F.dropout(F.relu(block.expand(block.norm(states))), dropout)), dropout)
 
 
 def padded(sentences):
     return torch.nn.utils.rnn.pad_sequence([torch.tensor(ids) for ids in sentences], True, -100)
 
 
-def logits(model, sources, targets, languages, without_residual=None):
+def logits(model, sources, targets, languages, without_residual=None, dropout=0.0):
     """[sentences, length, vocabulary]: position t predicts target token t."""
     source, target, scale = padded(sources), padded(targets), math.sqrt(model.width)
-    encoded = model.embedding[source.clamp(0)] * scale + model.sinusoids[: source.shape[1]]
+    encoded = F.dropout(model.embedding[source.clamp(0)] * scale + model.sinusoids[: source.shape[1]], dropout)
     for index, layer in enumerate(model.encoder):
         normed = layer.attention.norm(encoded)
-        attended = attend(layer.attention, normed, normed, layer.attention.project.weight, source < 0)
+        attended = attend(layer.attention, normed, normed, layer.attention.project.weight, dropout, source < 0)
         encoded = attended if index == without_residual else encoded + attended
-        encoded = encoded + feed_forward(layer.feed_forward, encoded)
+        encoded = encoded + feed_forward(layer.feed_forward, encoded, dropout)
     encoded = model.encoder_norm(encoded)
 
     length, language = target.shape[1], model.language_embedding[languages][:, None]
     states = torch.cat([language, model.embedding[target[:, :-1].clamp(0)] * scale], 1) + model.sinusoids[:length]
-    states = F.relu(model.language_merge(torch.cat([states, language.expand(-1, length, -1)], 2)))
+    states = F.relu(model.language_merge(torch.cat([F.dropout(states, dropout), language.expand(-1, length, -1)], 2)))
     future = torch.ones(length, length, dtype=torch.bool).triu(1)
     for layer in model.decoder:
         normed, cross = layer.attention.norm(states), layer.cross_attention
-        states = states + attend(layer.attention, normed, normed, layer.attention.project.weight, mask=future)
+        states = states + attend(layer.attention, normed, normed, layer.attention.project.weight, dropout, mask=future)
         projection = torch.cat([cross.query.weight, cross.project.weight])
-        states = states + attend(cross, cross.norm(states), encoded, projection, source < 0)
-        states = states + feed_forward(layer.feed_forward, states)
+        states = states + attend(cross, cross.norm(states), encoded, projection, dropout, source < 0)
+        states = states + feed_forward(layer.feed_forward, states, dropout)
     return model.decoder_norm(states) @ model.embedding.T
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
@@ -16,9 +17,11 @@ from click.testing import CliRunner
 
 from genderbridge.cli import main
 from genderbridge.model.transformer import Transformer
-from genderbridge.settings import Architecture
+from genderbridge.settings import Architecture, Training
 from genderbridge.text.dataset import Sentences
 from genderbridge.text.symbols import EOS, SPECIALS
+from genderbridge.training.loop import Trainer
+from genderbridge.training.objectives import Adversarial, Similarity, Translation
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -34,6 +37,19 @@ TINY_MODEL = {
     "training": {"epochs": 1, "update_tokens": 400, "learning_rate": 0.01, "warmup": 5},
     "bootstrap": {"resamples": 100},
 }
+SMALL_STUDY = TINY_MODEL | {
+    "grammar": {"talks": 20, "test_sentences": 16},
+    "bridges": ["en"],
+    "continuation": {"epochs": 1},
+    "guidance": {"enabled": False},
+    "fudge": {"directions": []},
+}
+
+
+def wait_for(condition, process):
+    while not condition():
+        assert process.poll() is None, "the process ended first"
+        time.sleep(0.05)
 
 
 def program(name):
@@ -124,6 +140,16 @@ def cipher_corpus(pairs, seed=0):
         words = random.integers(4, 17, random.integers(2, 7)).tolist()
         sentences += [([*words, EOS], 0), ([*(word + 13 for word in words), EOS], 1)]
     return Sentences.of(sentences)
+
+
+TRAIN, VALID = cipher_corpus(40), cipher_corpus(10, seed=1)
+
+
+def trainer(folder, kind=Translation, stamp="same", device=CPU, **settings):
+    schedule = Training(**{"epochs": 2, "update_tokens": 100, "warmup": 5, "learning_rate": 0.003} | settings)
+    addition = {Translation: (), Similarity: (0.1,), Adversarial: (0.1, 0)}[kind]
+    objective = kind(network(dropout=0.1).to(device), TRAIN, VALID, schedule, *addition)
+    return Trainer(objective, schedule, folder, stamp, 1)
 
 
 def compile_tables(folder):

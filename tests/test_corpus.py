@@ -8,7 +8,7 @@ from genderbridge.corpus import mustc
 from genderbridge.corpus.download import ATTEMPTS, download
 from genderbridge.corpus.filters import filtered, without
 from genderbridge.corpus.geneval import read_geneval
-from genderbridge.corpus.items import Item, Term, sentence_groups
+from genderbridge.corpus.items import Item, Term, sentence_groups, without_long
 from genderbridge.corpus.mustshe import read_release
 from genderbridge.corpus.pairs import sentence_key
 from genderbridge.corpus.parallel import read_corpus
@@ -95,6 +95,12 @@ def test_real_geneval_keeps_most_of_its_1301_sentences_in_both_genders():
     genders = Counter(item.referent for item in read_geneval(SHARED / "data/mt-geneval", ["fr-it"]))
     # Of the 1,301 that French and Italian share, 103 read the same in both genders in Italian.
     assert genders["feminine"] == genders["masculine"] == 1301 - 103
+
+
+def test_a_long_test_sentence_takes_its_twin_along():
+    long = Item("1", "fr-it", "une de mes amies", "una", "uno")
+    short = Item("2", "fr-it", "une amie", "amica", "amico")
+    assert without_long([long, long.swapped("un ami"), short], 3) == [short]
 
 
 def test_directions_and_twins_form_one_group():

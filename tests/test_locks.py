@@ -1,10 +1,28 @@
+import json
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
 from genderbridge.errors import UserError
 from genderbridge.locks import hold_gpu, hold_study
+
+# The job runner on a made-up machine with two GPUs. The job notes when it has which one.
+JOB = """
+import json, sys, time, types
+from genderbridge.jobs.__main__ import main
+
+def run():
+    started = time.time()
+    time.sleep(1)
+    print(json.dumps([*devices, started, time.time()]))
+
+devices = []
+cuda = types.SimpleNamespace(is_available=lambda: True, device_count=lambda: 2, set_device=devices.append)
+sys.modules |= {"torch": types.SimpleNamespace(cuda=cuda), "genderbridge.jobs.note": types.SimpleNamespace(run=run)}
+sys.exit(main("{}", json.dumps({"module": "note", "code": "", "settings": {}}), sys.argv[1], "1"))
+"""
 
 HOLDER = """
 import sys
@@ -26,3 +44,13 @@ def test_a_study_and_a_gpu_have_one_holder_until_it_is_killed(tmp_path):
         holder.kill()
     hold_study(tmp_path)
     assert hold_gpu(tmp_path, 2) == 0
+
+
+def test_parallel_jobs_get_different_gpus_and_wait_for_a_free_one(tmp_path):
+    jobs = [
+        subprocess.Popen([sys.executable, "-c", JOB, f"{number}.log"], cwd=tmp_path, stdout=subprocess.PIPE)
+        for number in range(4)
+    ]
+    uses = sorted(json.loads(job.communicate()[0]) for job in jobs)
+    assert {device for device, _, _ in uses} == {0, 1}
+    assert all(earlier[2] <= later[1] for earlier, later in pairwise(uses) if earlier[0] == later[0])

@@ -11,6 +11,7 @@ from genderbridge.corpus.opus import read_opus
 from genderbridge.errors import UserError
 from genderbridge.settings import Subwords
 from genderbridge.text.codec import JOINER, Codec
+from genderbridge.text.merges import learn_merges
 from genderbridge.text.moses import moses
 from genderbridge.text.symbols import UNKNOWN
 from genderbridge.text.truecase import sentence_starts
@@ -31,6 +32,14 @@ def test_the_cached_tokeniser_equals_moses_on_awkward_text(language):
     for _ in range(1500):
         sentence = " ".join("".join(random.choices(pieces, k=random.randint(1, 12))).split())
         assert moses(language).tokenise(sentence) == tokeniser.tokenize(normaliser.normalize(sentence), escape=False)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_merges_are_subword_nmts_in_ties_and_runs_of_one_letter(seed):
+    random, codes = Random(seed), io.StringIO()
+    words = Counter("".join(random.choices("aabé\\", k=random.randint(1, 7))) for _ in range(600))
+    learn_bpe(words.elements(), codes, 300)
+    assert learn_merges(words, 300) == codes.getvalue().splitlines()[1:]
 
 
 @needs_shared

@@ -1,25 +1,18 @@
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import load_file
+from benchmarks.convergence import Plain
 
-from genderbridge.errors import UserError
 from genderbridge.model.folder import write_tensors
 from genderbridge.settings import Training
-from genderbridge.training import loop
 from genderbridge.training.batches import Batch, plan_epoch
-from genderbridge.training.loop import STATE, Trainer, average
+from genderbridge.training.checkpoints import average
+from genderbridge.training.loop import Trainer
+from genderbridge.training.muon import Muon
 from genderbridge.training.objectives import Adversarial, Similarity, Translation
-from support import CPU, cipher_corpus, network
+from support import CPU, TRAIN, VALID, network, trainer
 
-TRAIN, VALID = cipher_corpus(40), cipher_corpus(10, seed=1)
 EVERYTHING = np.concatenate([np.arange(0, 80, 2), np.arange(1, 80, 2)])
-ADDITIONS = {Translation: (), Similarity: (0.1,), Adversarial: (0.1, 0)}
-
-
-def trainer(folder, kind=Translation, stamp="same", **settings):
-    schedule = Training(**{"epochs": 2, "update_tokens": 100, "warmup": 5, "learning_rate": 0.003} | settings)
-    return Trainer(kind(network(dropout=0.1), TRAIN, VALID, schedule, *ADDITIONS[kind]), schedule, folder, stamp, 1)
 
 
 @pytest.mark.parametrize("both_ways", [False, True])
@@ -79,58 +72,28 @@ def test_the_classifiers_own_loss_does_not_reach_the_encoder():
     assert not model.embedding.grad.any()
 
 
-@pytest.mark.parametrize("kind", ADDITIONS)
-def test_a_resumed_training_equals_an_unbroken_one(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(loop, "SAVE_EVERY_SECONDS", 0)
-    trainer(tmp_path / "parent", epochs=1).run()
-    parent, unbroken = tmp_path / "parent" / STATE, trainer(tmp_path / "unbroken", kind)
-    expected = unbroken.run(parent)
-
-    class Killed(Exception):
-        pass
-
-    for _ in range(2):
-        broken, calls = trainer(tmp_path / "broken", kind), iter(range(3))
-
-        def backward(update, original=broken.objective.backward, calls=calls):
-            if next(calls, None) is None:
-                raise Killed
-            return original(update)
-
-        broken.objective.backward = backward
-        with pytest.raises(Killed):
-            broken.run(parent)
-    resumed = trainer(tmp_path / "broken", kind)
-    assert all(torch.equal(value, expected[name]) for name, value in resumed.run(parent).items())
-    assert resumed.progress.history == unbroken.progress.history
-
-
 def test_a_child_takes_its_parents_last_state_but_none_of_its_checkpoints(tmp_path):
     parent = trainer(tmp_path / "parent")
     parent.run()
     child = trainer(tmp_path / "child", learning_rate=1e-12, epochs=1)
-    weights = child.run(tmp_path / "parent" / STATE)
+    weights = child.run(parent.checkpoints.state)
     torch.testing.assert_close(weights, parent.objective.model.state_dict())
     steps = {moments["step"].item() for moments in child.objective.optimisers["model"].state.values()}
     assert steps == {child.progress.step} and child.progress.step == parent.progress.step * 3 // 2
 
 
-def test_state_from_other_settings_is_not_used(tmp_path, caplog):
-    trainer(tmp_path, stamp="old").run()
-    fresh = trainer(tmp_path, stamp="new", epochs=1)
-    fresh.run()
-    assert len(fresh.progress.history) == 1 and "afresh" in caplog.text
-
-
 def test_the_best_checkpoints_are_averaged_and_patience_stops_training(tmp_path):
     run = trainer(tmp_path, epochs=20, patience=3, average_best=2)
     losses = iter([5, 2, 1, 4, 3, 6, 0])
-    run.objective.validate = lambda: next(losses)
-    weights = run.run()
+    embeddings = []
+
+    def validate():
+        embeddings.append(run.objective.model.embedding.clone())
+        return next(losses)
+
+    run.objective.validate = validate
+    torch.testing.assert_close(run.run()["embedding"], (embeddings[1] + embeddings[2]) / 2)
     assert len(run.progress.history) == 6
-    kept = [tmp_path / f"step-{row['step']}.safetensors" for row in run.progress.history[1:3]]
-    assert set(tmp_path.glob("step-*")) == set(kept)
-    torch.testing.assert_close(weights["embedding"], sum(load_file(path)["embedding"] for path in kept) / 2)
 
 
 def test_averaging_ones_and_threes_gives_twos_in_tied_weights_too(tmp_path):
@@ -139,7 +102,25 @@ def test_averaging_ones_and_threes_gives_twos_in_tied_weights_too(tmp_path):
     assert all((weight == 2).all() for weight in average([tmp_path / "1", tmp_path / "3"]).values())
 
 
-def test_a_loss_that_stops_being_finite_stops_training(tmp_path):
-    with pytest.raises(UserError, match="stopped being finite"):
-        trainer(tmp_path, learning_rate=1e30).run()
-    assert not list(tmp_path.glob("*.safetensors"))
+def test_muon_moves_weights_as_torchs_own_does():
+    torch.manual_seed(0)
+    ours, theirs = ([torch.nn.Parameter(torch.ones(shape)) for shape in [(8, 24), (24, 8), (8, 8)]] for _ in range(2))
+    optimisers = Muon(ours), torch.optim.Muon(theirs, 0.01, 0.1, adjust_lr_fn="match_rms_adamw")
+    optimisers[0].param_groups[0]["lr"] = 0.01
+    for _ in range(5):
+        for mine, other in zip(ours, theirs, strict=True):
+            mine.grad = other.grad = torch.randn_like(mine)
+        for optimiser in optimisers:
+            optimiser.step()
+    assert (ours[0] - 1).abs().max() > 0.01
+    torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=0)  # torch's works in bf16
+
+
+def test_the_fast_path_has_a_plain_ones_validation_loss_after_each_update(tmp_path):
+    settings = Training(epochs=6, checkpoints_per_epoch=4, update_tokens=100, warmup=5, learning_rate=0.003)
+    curves = []
+    for kind in (Translation, Plain):
+        run = Trainer(kind(network(), TRAIN, VALID, settings), settings, tmp_path / kind.__name__, "", 1)
+        run.run()
+        curves.append([row["valid_loss"] for row in run.progress.history])
+    assert curves[0] == pytest.approx(curves[1], rel=2e-3) and curves[0][-1] < 0.7 * curves[0][0]

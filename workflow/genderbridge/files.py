@@ -1,6 +1,7 @@
 """The one place where text enters, and where files are written whole or not at all."""
 
 import csv
+import errno
 import gzip
 import hashlib
 import json
@@ -135,6 +136,10 @@ def atomic(path: Path) -> Iterator[Path]:
     try:
         yield partial_path
         partial_path.replace(path)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise UserError(f"no space is left for {path}; free some, and the same command carries on") from None
+        raise
     finally:
         partial_path.unlink(missing_ok=True)
 
@@ -176,6 +181,11 @@ def write_json(path: Path, value: object) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def require_known_format(path: Path, version: int, newest: int) -> None:
+    if version > newest:
+        raise UserError(f"{path} has format version {version}; upgrade genderbridge")
 
 
 def checksum(path: Path) -> str:

@@ -55,7 +55,7 @@ class Inputs:
         source = self.gender_sets[name]
         if source.format != "mined":
             return source
-        return GenderSet(name=name, format="tsv", path=str(self.mined_folder(name)))
+        return GenderSet(name=name, format="tsv", path=str(self.mined_folder(name)), max_words=source.max_words)
 
     def gender_set_files(self, name: str) -> list[Path]:
         return [self.mined_folder(name)] if self.gender_sets[name].format == "mined" else self.raw_files(name)

@@ -53,6 +53,7 @@ class Speeches(Source):
 class GenderSet(Source):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
     format: Literal["must-she", "mt-geneval", "mined", "tsv"]
+    max_words: PositiveInt | None = None
 
 
 class GeneralSet(Section):
@@ -103,12 +104,14 @@ class Schedule(Section):
 
 
 class Training(Schedule):
+    optimiser: Literal["adam", "muon"] = "adam"
     update_tokens: PositiveInt = 24_568
     batch_tokens: PositiveInt = 8192
     learning_rate: PositiveFloat | None = None
     warmup: PositiveInt = 8000
     cooldown: Annotated[float, Field(ge=0, le=1)] = 0
     label_smoothing: Share = 0.1
+    compile: bool = False
 
 
 class Addition(Section):

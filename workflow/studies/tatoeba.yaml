@@ -13,23 +13,27 @@ test_sets:
     path: "{data}/mt-geneval"
     url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/main
     licence: CC BY-SA 3.0, Currey et al. 2022
+    max_words: 20  # the models never see a longer sentence
 general: {directions: [fr-it, it-fr], size: 1000}
 
 filters: {max_words: 20, max_ratio: 3}
 splits:
   validation_pairs: 250
-  # Every bridge gets about as much French and Italian as Spanish has, so size cannot pass for a bridge effect.
-  max_pairs: {fr: 36000, it: 15000, en: 10000, de: 10000, es: 10000}
+  # Every bridge gets as much French and Italian as Spanish has outside the tests, so that size cannot pass for
+  # a bridge effect.
+  max_pairs: {fr: 37500, it: 16400, en: 3000, de: 3000, es: 3000}
 subwords: {merges: 4000, vocabulary_threshold: 10}
-model: {encoder_layers: 3, decoder_layers: 2, width: 128, feed_forward: 384, heads: 4, dropout: 0, word_dropout: 0}
+model: {encoder_layers: 3, decoder_layers: 2, width: 96, feed_forward: 256, heads: 4, dropout: 0, word_dropout: 0}
 training:
-  epochs: 5
+  optimiser: muon
+  epochs: 4
   checkpoints_per_epoch: 8
+  average_best: 3
   update_tokens: 1500
-  learning_rate: 0.004
-  warmup: 400
-  cooldown: 0.4
-continuation: {epochs: 1}
+  learning_rate: 0.012
+  warmup: 300
+  cooldown: 0.8
+continuation: {epochs: 1, aux_weight: 5, adv_weight: 1}
 
 guidance:
   enabled: true

@@ -57,6 +57,10 @@ class Item:
         )
 
     @property
+    def speaker_gender(self) -> str | None:
+        return GENDERS[SPEAKERS.index(self.speaker)] if self.speaker in SPEAKERS else None
+
+    @property
     def sentence_keys(self) -> set[str]:
         sentences = (self.source, self.reference, self.wrong_reference, *self.related)
         return {sentence_key(sentence) for sentence in sentences} - {""}
@@ -79,6 +83,13 @@ def sentence_groups(items: Sequence[Item]) -> list[int]:
     return [numbers.setdefault(root(index), len(numbers)) for index in range(len(items))]
 
 
+def without_long(items: Sequence[Item], max_words: int) -> list[Item]:
+    """A long sentence takes its twins and translations along, so that the genders stay balanced."""
+    grouped = list(zip(items, sentence_groups(items), strict=True))
+    long = {group for item, group in grouped if len(item.source.split()) > max_words}
+    return [item for item, group in grouped if group not in long]
+
+
 def write_items(path: Path, items: Iterable[Item]) -> None:
     write_lines(path, (json.dumps(asdict(item), ensure_ascii=False) for item in items))
 
@@ -92,3 +103,8 @@ def read_items(path: Path, directions: Sequence[str] | None = None) -> list[Item
         fields["related"] = tuple(fields["related"])
         items.append(Item(**fields))
     return [item for item in items if directions is None or item.direction in directions]
+
+
+def tested_sentences(paths: Iterable[Path]) -> set[str]:
+    """The keys of all that must stay out of training."""
+    return {key for path in paths for item in read_items(path) for key in item.sentence_keys}

@@ -39,3 +39,8 @@ def read_pairs(path: Path) -> Iterator[Pair]:
     with path.open(encoding="utf-8", newline="\n") as stream:
         for line in stream:
             yield tuple(line[:-1].split("\t"))
+
+
+def validation_pool(folder: Path) -> Iterator[Pair]:
+    """A filtered language pair's own validation split, or else its training text."""
+    return read_pairs(folder / "valid.tsv" if (folder / "valid.tsv").exists() else folder / "train.tsv")

@@ -89,7 +89,7 @@ def beam_search(stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scor
         best = torch.maximum(best, ended)
 
         scores, places = totals.masked_fill(tokens == stepper.eos, -math.inf).topk(leaders.shape[1])
-        going = ((scores[:, 0] / length > best) & (limit > length)).nonzero()[:, 0]
+        going = _closing_ranks((scores[:, 0] / length > best) & (limit > length))
         if not len(going):
             break
         rows, tokens = (values.gather(1, places)[going].flatten() for values in (rows, tokens))
@@ -98,3 +98,10 @@ def beam_search(stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scor
         stepper.advance(rows, tokens, going if len(going) < sentences else None)
         scorer.advance(rows, tokens)
     return outputs
+
+
+def _closing_ranks(goes_on: Tensor) -> Tensor:
+    """The sentences that go on. The last ones take the places of those that ended, so the others stay put."""
+    going = goes_on.nonzero()[:, 0]
+    order, gaps = torch.arange(len(going), device=going.device), ~goes_on[: len(going)]
+    return order.masked_scatter_(gaps, going[going >= len(going)])

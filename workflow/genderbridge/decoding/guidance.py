@@ -73,31 +73,42 @@ class Guided:
     @torch.autocast("cuda", enabled=False)
     def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
         """The added term is never positive, so a token already below the beam's cut needs no scoring."""
-        sentences, beams = scores.shape
+        so_far = scores.view(-1, 1)
         best, tokens = top_tokens(log_probs, count)
-        plain = best + scores.view(-1, 1)
-        first = self._totals(plain, tokens, plain > -math.inf)
-        going_on = first.masked_fill(tokens == self.eos, -math.inf).view(sentences, -1)
-        cut = going_on.topk(min(count - 1, going_on.shape[1])).values[:, -1:].repeat_interleave(beams, 0)
+        plain = best + so_far
 
-        reach = min(CANDIDATES, int((log_probs > cut - scores.view(-1, 1)).sum(1).max()))
-        if reach <= count:
-            return first, tokens
-        best, further = top_tokens(log_probs.scatter(1, tokens, -math.inf), reach - count)
-        plain = best + scores.view(-1, 1)
-        totals, places = torch.cat([first, self._totals(plain, further, plain > cut)], 1).topk(count)
-        return totals, torch.cat([tokens, further], 1).gather(1, places)
+        def cut(totals: Tensor) -> Tensor:
+            """For each row, the score of the last of these that its sentence would go on with."""
+            going_on = totals.masked_fill(tokens == self.eos, -math.inf).view(len(scores), -1)
+            return going_on.topk(min(count - 1, going_on.shape[1])).values[:, -1:].repeat_interleave(scores.shape[1], 0)
+
+        everyone, leading = torch.arange(len(tokens), device=tokens.device), (plain >= cut(plain)) & plain.isfinite()
+        totals = self._totals(everyone, plain, tokens, leading)
+        totals = totals.maximum(self._totals(everyone, plain, tokens, ~leading & (plain > cut(totals))))
+
+        # Only a row whose last candidate is above the cut can have more that are.
+        floor = cut(totals)
+        rows = (plain[:, -1] > floor[:, 0]).nonzero()[:, 0]
+        others = log_probs[rows].scatter_(1, tokens[rows], -math.inf).add_(so_far[rows])
+        reach = min(CANDIDATES - count, int((others > floor[rows]).sum(1).max())) if len(rows) else 0
+        if reach > 0:
+            plain, further = top_tokens(others, reach)
+            joined = torch.cat([totals[rows], self._totals(rows, plain, further, plain > floor[rows])], 1)
+            totals[rows], places = joined.topk(count)
+            tokens[rows] = torch.cat([tokens[rows], further], 1).gather(1, places)
+        return totals, tokens
 
     @torch.autocast("cuda", enabled=False)
     def advance(self, rows: Tensor, tokens: Tensor) -> None:
         hidden, cells = self.guide.step(self._gates, self._cells, rows, tokens)
         self._gates, self._cells = self.guide.recurrent_gates(torch.stack(hidden)), torch.stack(cells)
 
-    def _totals(self, plain: Tensor, tokens: Tensor, wanted: Tensor) -> Tensor:
+    def _totals(self, prefixes: Tensor, plain: Tensor, tokens: Tensor, wanted: Tensor) -> Tensor:
+        """The guided scores of the wanted tokens, each row of which extends one of `prefixes`."""
         totals = torch.full_like(plain, -math.inf)
         for places in wanted.nonzero().split(_CANDIDATES_AT_ONCE):
             rows, columns = places.unbind(1)
-            hidden, _ = self.guide.step(self._gates, self._cells, rows, tokens[rows, columns])
+            hidden, _ = self.guide.step(self._gates, self._cells, prefixes[rows], tokens[rows, columns])
             logits = self.guide.discriminator.output(hidden[-1])[:, 0]
             totals[rows, columns] = plain[rows, columns] + self.weight * F.logsigmoid(self._sign * logits)
         return totals

@@ -48,6 +48,13 @@ class Searcher(ABC):
     @abstractmethod
     def stepper(self, source: Packed, target: str) -> Stepper: ...
 
+    def limit(self, source: Ids) -> int:
+        """The most tokens that its translation may have."""
+        return min(2 * len(source) + 10, MAX_SUBWORDS)
+
+    def forget(self) -> None:
+        self._known.clear()
+
     def encode(self, sentences: Sequence[str], language: str, tags: Sequence[str | None] = ()) -> list[Ids]:
         tags = tags or [None] * len(sentences)
         encoded = [tuple(self.ids(sentence, language, tag)) for sentence, tag in zip(sentences, tags, strict=True)]
@@ -93,7 +100,7 @@ class Searcher(ABC):
 
     def _search_batch(self, batch: Sequence[Request]) -> list[list[int]]:
         sources, (_, target, steering, lattice) = [request.source for request in batch], batch[0]
-        limits = [min(2 * len(ids) + 10, MAX_SUBWORDS) for ids in sources]
+        limits = [self.limit(ids) for ids in sources]
         with mixed_precision(self.device):
             stepper = self.stepper(Packed.of(sources, self.device), target)
             if lattice:

@@ -23,6 +23,7 @@ def main(files_json: str, job_json: str, log_path: str, threads: str) -> int:
     job, log = json.loads(job_json), logging.getLogger("genderbridge")
     label = Path(log_path).with_suffix("").as_posix().rpartition("/logs/")[2].replace("%", "%%")
     log.setLevel(logging.INFO)
+    logging.raiseExceptions = False  # on a full disk, the log's own failure would bury the message
     for handler in (logging.StreamHandler(), logging.FileHandler(log_path, encoding="utf-8")):
         handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
         log.addHandler(handler)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from genderbridge.corpus.europarl import read_europarl
 from genderbridge.corpus.filters import filtered, without
-from genderbridge.corpus.items import read_items
+from genderbridge.corpus.items import tested_sentences
 from genderbridge.corpus.pairs import Pair, draw, read_pairs, sentence_key, write_pairs
 from genderbridge.errors import UserError
 from genderbridge.files import write_json
@@ -35,7 +35,7 @@ def run(corpus: Corpus, direction: str, filters: Filters, splits: Splits, tests:
             used[row[2]] += 1
             yield row
 
-    tested = {key for path in tests for item in read_items(path) for key in item.sentence_keys}
+    tested = tested_sentences(tests)
     write_pairs(folder / "all.tsv", without(filtered(known_speakers(), filters, counts), {"in_test": tested}, counts))
     valid = draw(read_pairs(folder / "all.tsv"), splits.validation_pairs, "validation")
     validated = {sentence_key(side) for row in valid for side in row[:2]}

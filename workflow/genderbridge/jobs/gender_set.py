@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from genderbridge.corpus.geneval import read_geneval
-from genderbridge.corpus.items import write_items
+from genderbridge.corpus.items import without_long, write_items
 from genderbridge.corpus.mustshe import read_directions, read_release
 from genderbridge.errors import UserError
 from genderbridge.settings import GenderSet
@@ -11,6 +11,7 @@ _READERS = {"must-she": read_release, "mt-geneval": read_geneval, "tsv": read_di
 
 def run(source: GenderSet, directions: list[str], result: Path) -> None:
     items = _READERS[source.format](Path(source.path), directions)
+    items = without_long(items, source.max_words) if source.max_words else items
     if empty := set(directions) - {item.direction for item in items}:
         raise UserError(f"the test set {source.name} in {source.path} has no usable item for {min(empty)}")
     write_items(result, items)

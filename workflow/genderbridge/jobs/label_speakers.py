@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from genderbridge.corpus.items import Item, read_items, write_items
+from genderbridge.corpus.items import Item, tested_sentences, write_items
 from genderbridge.corpus.mining.labels import Labelled, save_reader, validation_items
 from genderbridge.corpus.mining.language import language
 from genderbridge.corpus.mining.lexicon import learn_lexicon
 from genderbridge.corpus.mining.reading import Reader
-from genderbridge.corpus.pairs import Pair, pair_name, read_pairs, sentence_key
+from genderbridge.corpus.pairs import Pair, pair_name, read_pairs, sentence_key, validation_pool
 from genderbridge.corpus.speakers import balanced, split_by_group, write_spoken
 from genderbridge.errors import UserError
 
@@ -24,7 +24,7 @@ def run(
 ) -> None:
     """`text_pairs` names each language's pair; `guided` and `fudged` are directions."""
     folders = {path.name: path for path in pairs}
-    tested = {key for path in tests for item in read_items(path) for key in item.sentence_keys}
+    tested = tested_sentences(tests)
     texts, readers = {}, {}
     for code, pair in text_pairs.items():
         sentences = {row[pair.split("-").index(code)] for row in read_pairs(folders[pair] / "train.tsv")}
@@ -54,6 +54,5 @@ def run(
 
 
 def _directed(folder: Path, direction: str) -> Iterator[Pair]:
-    """The corpus's own validation split if it has one. No model trains on this language pair."""
-    path = folder / "valid.tsv" if (folder / "valid.tsv").exists() else folder / "train.tsv"
-    return (pair if direction == folder.name else pair[::-1] for pair in read_pairs(path))
+    """No model trains on this language pair."""
+    return (pair if direction == folder.name else pair[::-1] for pair in validation_pool(folder))

@@ -1,7 +1,7 @@
 from collections import Counter
 from pathlib import Path
 
-from genderbridge.corpus.items import read_items
+from genderbridge.corpus.items import tested_sentences
 from genderbridge.corpus.pairs import sentence_key
 from genderbridge.corpus.parlamint import read_speeches
 from genderbridge.corpus.speakers import balanced, split_by_group, write_spoken
@@ -10,7 +10,7 @@ from genderbridge.settings import Speeches
 
 
 def run(speeches: Speeches, direction: str, tests: list[Path], folder: Path) -> None:
-    tested = {key for path in tests for item in read_items(path) for key in item.sentence_keys}
+    tested = tested_sentences(tests)
     spoken = [s for s in read_speeches(speeches, direction.split("-")[1]) if sentence_key(s.text) not in tested]
     train, valid = split_by_group(spoken, speeches.path).values()
     # Speakers differ greatly in how much they say, so each side of the split is balanced on its own.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from genderbridge.corpus.items import GENDERS, SPEAKERS, Item
+from genderbridge.corpus.items import Item
 from genderbridge.corpus.pairs import lottery_number
 from genderbridge.corpus.speakers import SPLITS, read_spoken
 from genderbridge.evaluation.bootstrap import summarise
@@ -74,8 +74,7 @@ def _sizes(items: Sequence[Item], directions: list[str], labels: Path, text: Pat
         pairs = sum(counts["-".join(sorted(direction.split("-")))]["training"] for direction in directions)
         spoken = Counter(sentence.gender for split in SPLITS for sentence in read_spoken(labels / "fudge", split))
         data = {"translators": {"used": {"unknown": pairs}}, "discriminator": {"used": spoken}}
-    genders = dict(zip(SPEAKERS, GENDERS, strict=True))
-    data["test"] = {"used": Counter(genders.get(item.speaker, "unknown") for item in items)}
+    data["test"] = {"used": Counter(item.speaker_gender or "unknown" for item in items)}
     for name, stages in data.items():
         for stage, by_gender in stages.items():
             yield from ({"data": name, "stage": stage, "gender": g, "sentences": n} for g, n in by_gender.items())

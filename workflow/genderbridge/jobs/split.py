@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from genderbridge.corpus.filters import without
-from genderbridge.corpus.items import read_items
-from genderbridge.corpus.pairs import Pair, draw, read_pairs, sentence_key, write_pairs
+from genderbridge.corpus.items import tested_sentences
+from genderbridge.corpus.pairs import Pair, draw, read_pairs, sentence_key, validation_pool, write_pairs
 from genderbridge.errors import UserError
 from genderbridge.files import read_json, write_json
 from genderbridge.settings import Splits
 
 
 def run(bridge: str, pairs: list[Path], tests: list[Path], splits: Splits, folder: Path) -> None:
-    tested = {key for path in tests for item in read_items(path) for key in item.sentence_keys}
+    tested = tested_sentences(tests)
     validated: set[str] = set()
     for source in pairs:
-        pool = source / "valid.tsv" if (source / "valid.tsv").exists() else source / "train.tsv"
-        chosen = draw(without(read_pairs(pool), {"test": tested}, Counter()), splits.validation_pairs, "validation")
+        chosen = draw(
+            without(validation_pool(source), {"test": tested}, Counter()), splits.validation_pairs, "validation"
+        )
         if not chosen:
             raise UserError(f"{source.name}: no pair is left for validation; check `filters` and `general.size`")
         write_pairs(folder / f"valid.{source.name}.tsv", chosen)

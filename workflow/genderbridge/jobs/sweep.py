@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from genderbridge.corpus.items import GENDERS, SPEAKERS
 from genderbridge.decoding.guidance import Guide, Steering
 from genderbridge.decoding.loading import load_searcher
 from genderbridge.evaluation.outputs import by_direction, output_path, tested_items, weight_name
@@ -25,7 +24,7 @@ def run(
     guide = Guide(load_discriminator(discriminator, searcher.device))
     for direction, items in by_direction(tested_items(test, directions)).items():
         source, target = direction.split("-")
-        genders = [dict(zip(SPEAKERS, GENDERS, strict=True)).get(item.speaker) for item in items]
+        genders = [item.speaker_gender for item in items]
         sources = searcher.encode([item.source for item in items], source, genders if system == "tagged" else ())
         for weight in weights:
             steerings = [Steering(guide, gender, weight) if gender else None for gender in genders]

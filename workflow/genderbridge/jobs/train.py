@@ -9,7 +9,7 @@ from genderbridge.model.device import pick_device
 from genderbridge.model.folder import CODEC, Card, save_model
 from genderbridge.settings import Addition, Architecture, Training
 from genderbridge.text.dataset import Sentences
-from genderbridge.training.loop import STATE, Trainer
+from genderbridge.training.loop import Trainer
 from genderbridge.training.objectives import Adversarial, Similarity, Translation
 from genderbridge.training.state import read_progress
 
@@ -57,5 +57,5 @@ def run(
     trainer = Trainer(objective, training, last.parent, stamp, seed)
     save_model(weights.parent, card, trainer.run(parent, f"{bridge}/{model}/{seed}"))
     shutil.copyfile(data / CODEC, weights.parent / CODEC)
-    shutil.copyfile(last.parent / STATE, last)
+    shutil.copyfile(trainer.checkpoints.state, last)
     write_table(history, ("step", "epoch", "train_loss", "valid_loss"), trainer.progress.history)

@@ -3,7 +3,9 @@
 import ctypes
 import platform
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
@@ -19,4 +21,10 @@ def pick_device() -> torch.device:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
+    return torch.autocast("cuda", torch.bfloat16, enabled=enabled)
+
+
+def to_device(values: NDArray[np.generic], device: torch.device) -> torch.Tensor:
+    """A copy from pinned memory only joins the GPU's queue, so the host gets on with the next batch."""
+    tensor = torch.from_numpy(values)
+    return (tensor.pin_memory() if device.type == "cuda" else tensor).to(device, non_blocking=True)

@@ -7,7 +7,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from genderbridge.errors import UserError
+from genderbridge.files import require_known_format
 from genderbridge.model.dropout import Dropout
 from genderbridge.model.folder import FORMAT_VERSION, write_tensors
 
@@ -34,8 +34,7 @@ def save_discriminator(path: Path, weights: dict[str, Tensor]) -> None:
 
 def load_discriminator(path: Path, device: torch.device) -> Discriminator:
     with safe_open(path, "pt") as stored:
-        if int(version := stored.metadata()["format_version"]) > FORMAT_VERSION:
-            raise UserError(f"{path} has format version {version}; upgrade genderbridge")
+        require_known_format(path, int(stored.metadata()["format_version"]), FORMAT_VERSION)
     weights = load_file(path)
     layers = sum(name.startswith("lstm.weight_hh") for name in weights)
     discriminator = Discriminator(weights["embedding.weight"], layers, weights["output.weight"].shape[1])

@@ -1,5 +1,6 @@
 """A model folder: all that `translate` needs, in formats that hold no code."""
 
+import os
 from pathlib import Path
 
 import torch
@@ -9,7 +10,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from genderbridge.errors import UserError
-from genderbridge.files import atomic, checksum, read_json, write_json
+from genderbridge.files import atomic, checksum, read_json, require_known_format, write_json
 from genderbridge.model.transformer import Transformer
 from genderbridge.settings import Architecture
 
@@ -38,9 +39,11 @@ class GuideCard(BaseModel):
 
 
 def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
-    with atomic(path) as target:
+    with atomic(path) as target, target.open("wb") as stream:
         # Copies, because safetensors refuses tied weights.
-        target.write_bytes(save({name: value.to("cpu", copy=True) for name, value in tensors.items()}, metadata))
+        stream.write(save({name: value.to("cpu", copy=True) for name, value in tensors.items()}, metadata))
+        stream.flush()
+        os.fsync(stream.fileno())  # a node that loses power must not keep the new name without its bytes
 
 
 def save_model(folder: Path, card: Card, weights: dict[str, Tensor]) -> None:
@@ -53,8 +56,7 @@ def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer]:
         raise UserError(f"{folder} has no {missing[0]}; give a results/<study>/models/<bridge>/<model>/<seed>")
     try:
         fields = read_json(folder / CARD)
-        if fields["format_version"] > FORMAT_VERSION:
-            raise UserError(f"{folder} has format version {fields['format_version']}; upgrade genderbridge")
+        require_known_format(folder, fields["format_version"], FORMAT_VERSION)
         card = Card(**fields)
         network = card.build()
         network.load_state_dict(load_file(folder / WEIGHTS))
@@ -67,4 +69,5 @@ def load_guide_card(folder: Path) -> GuideCard:
     card = GuideCard(**read_json(folder / GUIDE_CARD)) if (folder / GUIDE_CARD).is_file() else None
     if not card or card.codec != checksum(folder / CODEC):
         raise UserError(f"{folder} has no guide for this model; run its study with guidance.enabled set to true")
+    require_known_format(folder / GUIDE_CARD, card.format_version, FORMAT_VERSION)
     return card

@@ -6,23 +6,21 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from genderbridge.model.device import to_device
 from genderbridge.text.dataset import Integers
 
 
 class Packed:
-    """A batch's tokens, and the way to and from the padded layout that attention needs."""
+    """A batch's tokens, and the way to and from the padded layout that the CPU's attention needs."""
 
     def __init__(self, tokens: Integers, lengths: Integers, device: torch.device) -> None:
-        def moved(values: np.typing.NDArray[np.number]) -> Tensor:
-            return torch.from_numpy(values).to(device, non_blocking=True)
-
         is_real = np.arange(lengths.max()) < lengths[:, None]
-        rows, positions = np.nonzero(is_real)
         self.sentences, self.longest = is_real.shape
-        self.tokens, self.lengths = moved(tokens), moved(lengths)
-        self.rows, self.positions = moved(rows), moved(positions)
-        self.padding_bias = moved(np.where(is_real, 0, -np.inf).astype(np.float32))[:, None, None, :]
-        self._slots = None if is_real.all() else moved(np.flatnonzero(is_real))
+        fields = (tokens, lengths, *np.nonzero(is_real), np.append(0, lengths.cumsum()))
+        moved = to_device(np.concatenate(fields), device).split([len(field) for field in fields])
+        self.tokens, self.lengths, self.rows, self.positions = moved[:4]
+        self.borders = moved[4].int()  # where each sentence starts, and where the last one ends
+        self._slots = None if is_real.all() else self.rows * self.longest + self.positions
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[int]], device: torch.device) -> "Packed":
@@ -37,7 +35,11 @@ class Packed:
 
     @property
     def is_real(self) -> Tensor:
-        return self.padding_bias[:, 0, 0] == 0
+        return torch.arange(self.longest, device=self.lengths.device) < self.lengths[:, None]
+
+    @property
+    def padding_bias(self) -> Tensor:
+        return torch.where(self.is_real, 0.0, -torch.inf)[:, None, None, :]
 
     def padded_tokens(self) -> Tensor:
         return self.pad(self.tokens[:, None]).squeeze(-1)

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from genderbridge.errors import UserError
-from genderbridge.files import read_json, write_json
+from genderbridge.files import read_json, require_known_format, write_json
 from genderbridge.model.folder import FORMAT_VERSION, WEIGHTS, write_tensors
 
 TAGS = {"feminine": "[FEMALE]", "masculine": "[MALE]"}
@@ -75,8 +75,7 @@ def save_trimmed(folder: Path, model: Any, tokenizer: Tokenizer) -> None:
 
 def load_trimmed(folder: Path) -> tuple[Any, Tokenizer]:
     stored, weights = read_json(folder / _CONFIG), load_file(folder / WEIGHTS)
-    if stored["format_version"] > FORMAT_VERSION:
-        raise UserError(f"{folder} has format version {stored['format_version']}; upgrade genderbridge")
+    require_known_format(folder, stored["format_version"], FORMAT_VERSION)
     model = AutoModelForSeq2SeqLM.from_config(AutoConfig.for_model(**stored["config"]))
     # A model built from its config always ties the two matrices, which mT5 was not trained to do.
     _install(model, weights["shared.weight"], weights.get("lm_head.weight"))

@@ -1,6 +1,5 @@
 """The thesis's multilingual pre-norm Transformer."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,74 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from genderbridge.model.attention import CrossAttention, SelfAttention
 from genderbridge.model.dropout import Dropout
 from genderbridge.model.packing import Packed
 from genderbridge.settings import MAX_SUBWORDS, Architecture
-
-
-class Attention(nn.Module):
-    """The part that self- and cross-attention share. Heads are [batch, heads, length, width / heads]."""
-
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__()
-        self.heads = shape.heads
-        self.norm = nn.LayerNorm(shape.width)
-        self.output = nn.Linear(shape.width, shape.width, bias=False)
-        self.dropout = Dropout(shape.dropout)
-
-    def split(self, padded: Tensor, parts: int) -> tuple[Tensor, ...]:
-        batch, length, _ = padded.shape
-        return padded.view(batch, length, parts, self.heads, -1).permute(2, 0, 3, 1, 4).contiguous().unbind()
-
-    def mix(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-        """Attend, and join the heads into [batch, length, width]."""
-        if queries.is_cpu and self.training:  # torch's fused kernel would draw its own, slow masks
-            scores = queries @ keys.transpose(2, 3)
-            assert bias is not None
-            weights = torch.add(bias, scores, alpha=queries.shape[-1] ** -0.5).softmax(-1)
-            mixed = self.dropout(weights) @ values
-        else:
-            rate = self.dropout.rate if self.training else 0
-            bias = bias if bias is None else bias.to(queries.dtype)
-            mixed = F.scaled_dot_product_attention(queries, keys, values, bias, rate)
-        return mixed.transpose(1, 2).flatten(2)
-
-
-class SelfAttention(Attention):
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__(shape)
-        self.project = nn.Linear(shape.width, 3 * shape.width, bias=False)
-
-    def forward(self, states: Tensor, batch: Packed, bias: Tensor) -> Tensor:
-        queries, keys, values = self.split(batch.pad(self.project(self.norm(states))), 3)
-        return self.output(batch.unpad(self.mix(queries, keys, values, bias)))
-
-    def step(self, states: Tensor, past: Tensor) -> Tensor:
-        """One new token a row. `past` is [length, rows, 2 * width], and its last slot is filled here."""
-        rows, width = states.shape
-        queries, past[-1] = self.project(self.norm(states)).split([width, 2 * width], -1)
-        keys, values = past.view(len(past), rows, 2, self.heads, -1).permute(2, 1, 3, 0, 4)
-        return self.output(self.mix(queries.view(rows, self.heads, 1, -1), keys, values, None).squeeze(1))
-
-
-class CrossAttention(Attention):
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__(shape)
-        self.query = nn.Linear(shape.width, shape.width, bias=False)
-        self.project = nn.Linear(shape.width, 2 * shape.width, bias=False)
-
-    def remember(self, encoded: Tensor, source: Packed) -> tuple[Tensor, ...]:
-        """The keys, values and padding bias of a source batch."""
-        return *self.split(source.pad(self.project(encoded)), 2), source.padding_bias
-
-    def forward(self, states: Tensor, target: Packed, memory: tuple[Tensor, ...]) -> Tensor:
-        (queries,) = self.split(target.pad(self.query(self.norm(states))), 1)
-        return self.output(target.unpad(self.mix(queries, *memory)))
-
-    def step(self, states: Tensor, memory: tuple[Tensor, ...]) -> Tensor:
-        """A sentence's beams act as one sequence of queries, and so share its keys and values."""
-        (queries,) = self.split(self.query(self.norm(states)).view(len(memory[0]), -1, states.shape[1]), 1)
-        return self.output(self.mix(queries, *memory).flatten(0, 1))
 
 
 class FeedForward(nn.Module):
@@ -99,7 +34,7 @@ class EncoderLayer(nn.Module):
         self.dropout = Dropout(shape.dropout)
 
     def forward(self, states: Tensor, source: Packed) -> Tensor:
-        attended = self.dropout(self.attention(states, source, source.padding_bias))
+        attended = self.dropout(self.attention(states, source, causal=False))
         states = states + attended if self.keeps_residual else attended.to(states.dtype)
         return states + self.dropout(self.feed_forward(states))
 
@@ -163,14 +98,10 @@ class Transformer(nn.Module):
         """For each target token, the state from which it is predicted."""
         previous = self.embed(target.tokens.roll(1))
         states = self.decoder_input(previous, target.positions, languages[target.rows])
-        causal = torch.full((target.longest,) * 2, -math.inf, device=states.device).triu_(1)
         for layer in self.decoder_layers():
-            memory = layer.cross_attention.remember(encoded, source)
-            states = layer(
-                states,
-                partial(layer.attention, batch=target, bias=causal),
-                partial(layer.cross_attention, target=target, memory=memory),
-            )
+            attend_to_self = partial(layer.attention, batch=target, causal=True)
+            attend_to_source = partial(layer.cross_attention, target=target, encoded=encoded, source=source)
+            states = layer(states, attend_to_self, attend_to_source)
         return self.decoder_norm(states)
 
     def decoder_input(self, previous: Tensor, positions: Tensor, languages: Tensor) -> Tensor:

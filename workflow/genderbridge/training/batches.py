@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from genderbridge.model.device import to_device
 from genderbridge.model.packing import Packed
 from genderbridge.text.dataset import Integers, Sentences
 
@@ -22,8 +23,7 @@ class Batch:
         """Each source sentence's target is the other sentence of its pair."""
         sides = (sources, sources ^ 1)
         source, target = (Packed(*corpus.take(rows), device) for rows in sides)
-        languages = [torch.from_numpy(corpus.languages[rows].astype(np.int64)) for rows in sides]
-        return cls(source, target, *(codes.to(device, non_blocking=True) for codes in languages))
+        return cls(source, target, *(to_device(corpus.languages[rows].astype(np.int64), device) for rows in sides))
 
 
 def cut(rows: Integers, sizes: Integers, budget: int) -> list[Integers]:

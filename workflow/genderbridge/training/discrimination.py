@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from genderbridge import settings
 from genderbridge.corpus.speakers import NEUTRAL, Spoken
+from genderbridge.model.device import to_device
 from genderbridge.model.discriminator import Discriminator
 from genderbridge.model.packing import Packed
 from genderbridge.text.dataset import Integers, Sentences
@@ -50,5 +51,5 @@ class Discrimination(Objective):
         device = self.model.output.weight.device
         batch = Packed(*examples.sentences.take(rows), device)
         logits = batch.unpad(self.model(batch.padded_tokens())).squeeze(1)
-        labels = torch.from_numpy(examples.labels[rows]).to(device)[batch.rows]
+        labels = to_device(examples.labels[rows], device)[batch.rows]
         return F.binary_cross_entropy_with_logits(logits, labels, reduction="sum"), len(logits)

@@ -10,19 +10,17 @@ from pathlib import Path
 import numpy as np
 import torch
 from filelock import FileLock
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 from tqdm import tqdm
 
 from genderbridge.errors import UserError
 from genderbridge.model.dropout import seed_noise
-from genderbridge.model.folder import write_tensors
 from genderbridge.settings import Schedule
 from genderbridge.text.dataset import Integers
+from genderbridge.training.checkpoints import Checkpoints
 from genderbridge.training.state import Progress, read_progress, restore_state, save_state
 
-STATE = "state.safetensors"
 SAVE_EVERY_SECONDS = 120
 _CHECK_LOSS_EVERY_UPDATES = 50
 
@@ -36,6 +34,7 @@ class Objective(ABC):
 
     modules: nn.ModuleDict
     optimisers: dict[str, Optimizer]
+    scheduled: Sequence[str] = ("model",)  # the optimisers that follow `learning_rate`
 
     @abstractmethod
     def plan(self, random: np.random.Generator) -> Sequence[Update]:
@@ -51,13 +50,13 @@ class Objective(ABC):
 
     @abstractmethod
     def learning_rate(self, step: int, done: float) -> float:
-        """For `optimisers["model"]`, when the share `done` of the planned epochs has passed."""
+        """When the share `done` of the planned epochs has passed."""
 
 
 class Trainer:
     def __init__(self, objective: Objective, schedule: Schedule, folder: Path, stamp: str, seed: int) -> None:
         self.objective, self.schedule, self.folder, self.seed = objective, schedule, folder, seed
-        self.progress = Progress(stamp)
+        self.progress, self.checkpoints = Progress(stamp), Checkpoints(folder, stamp)
         self._losses: list[Tensor] = []
 
     def run(self, parent: Path | None = None, label: str = "training") -> dict[str, Tensor]:
@@ -68,18 +67,18 @@ class Trainer:
             self._saved_at = time.monotonic()
             while not self.progress.finished:
                 self._run_epoch(label)
-            return average([self._checkpoint(row) for row in self._best()])
+            return self.checkpoints.finish(self._best_steps())
 
     def _start(self, parent: Path | None) -> None:
-        state, objective = self.folder / STATE, self.objective
-        if state.exists() and (stored := read_progress(state)).stamp == self.progress.stamp:
-            log.info("already trained" if stored.finished else f"resuming after step {stored.step}")
-            self.progress = stored
+        state, objective = self.checkpoints.state, self.objective
+        if state.exists():
+            self.progress = read_progress(state)
+            log.info("already trained" if self.progress.finished else f"resuming after step {self.progress.step}")
             restore_state(state, objective.modules, objective.optimisers)
             return
-        if state.exists():
+        if self.checkpoints.others():
             log.warning("the saved state is from other settings, data or code: training afresh")
-            state.unlink()
+        self.checkpoints.clear()
         if parent:
             self.progress.step = read_progress(parent).step
             restore_state(parent, objective.modules, objective.optimisers)
@@ -93,7 +92,7 @@ class Trainer:
         title = f"{label}, epoch {progress.epoch + 1}/{schedule.epochs}"
         remaining = updates[progress.update :]
         for update in tqdm(remaining, title, len(updates), leave=False, initial=progress.update, disable=None):
-            self._step(update, (progress.epoch + progress.update / len(updates)) / schedule.epochs)
+            self.step(update, (progress.epoch + progress.update / len(updates)) / schedule.epochs)
             validates = progress.update in validate_after
             if validates:
                 self._validate(progress.epoch + progress.update / len(updates))
@@ -107,13 +106,14 @@ class Trainer:
             if progress.finished:
                 return
 
-    def _step(self, update: Update, done: float) -> None:
+    def step(self, update: Update, done: float) -> None:
         progress, objective, started = self.progress, self.objective, time.monotonic()
         progress.step += 1
         progress.update += 1
         seed_noise(self.seed, progress.step)
-        for group in objective.optimisers["model"].param_groups:
-            group["lr"] = objective.learning_rate(progress.step, done)
+        for name in objective.scheduled:
+            for group in objective.optimisers[name].param_groups:
+                group["lr"] = objective.learning_rate(progress.step, done)
         if not objective.modules.training:
             objective.modules.train()
         loss, tokens = objective.backward(update)
@@ -153,33 +153,24 @@ class Trainer:
         progress.history.append(row)
         progress.loss_sum = progress.loss_tokens = 0
         if row in self._best():
-            write_tensors(self._checkpoint(row), self.objective.modules["model"].state_dict())
+            self.checkpoints.write(progress.step, self.objective.modules["model"].state_dict())
         progress.finished = epoch - self._best()[0]["epoch"] >= self.schedule.patience
 
     def _save(self) -> None:
         self._collect_losses()
         # The last update's loss was taken before its step, so it does not vouch for these weights.
         self._require_finite(sum(weight.sum().item() for weight in self.objective.modules.parameters()))
-        save_state(self.folder / STATE, self.objective.modules, self.objective.optimisers, self.progress)
+        save_state(self.checkpoints.state, self.objective.modules, self.objective.optimisers, self.progress)
         self._saved_at = time.monotonic()
         progress = self.progress
         losses = [f"{name} {row[name]:.3f}" for row in progress.history[-1:] for name in ("train_loss", "valid_loss")]
         place = f"epoch {min(progress.epoch + 1, self.schedule.epochs)}/{self.schedule.epochs}, step {progress.step}"
         log.info(", ".join([place, *losses, f"{progress.tokens / progress.seconds:,.0f} tokens/s"]))
         # Only now is no saved state left that still needs the displaced checkpoints.
-        for path in set(self.folder.glob("step-*")) - {self._checkpoint(row) for row in self._best()}:
-            path.unlink()
+        self.checkpoints.keep_only(self._best_steps())
 
     def _best(self) -> list[dict[str, float]]:
         return sorted(self.progress.history, key=lambda row: row["valid_loss"])[: self.schedule.average_best]
 
-    def _checkpoint(self, row: dict[str, float]) -> Path:
-        return self.folder / f"step-{row['step']}.safetensors"
-
-
-def average(checkpoints: Sequence[Path]) -> dict[str, Tensor]:
-    total = {name: value.clone() for name, value in load_file(checkpoints[0]).items()}
-    for path in checkpoints[1:]:
-        for name, value in load_file(path).items():
-            total[name] += value
-    return {name: value / len(checkpoints) for name, value in total.items()}
+    def _best_steps(self) -> list[int]:
+        return [int(row["step"]) for row in self._best()]

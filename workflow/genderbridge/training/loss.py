@@ -5,10 +5,12 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 # Logits per chunk: on the CPU they stay in cache, on a GPU they fill it with work.
-_CHUNK_LOGITS = {"cpu": 1 << 20, "cuda": 1 << 28}
+_CPU_CHUNK_LOGITS, _GPU_CHUNK_LOGITS = 1 << 20, 1 << 28
 _MIN_CHUNK_ROWS = 256
+_SMALLEST = torch.finfo(torch.float32).tiny  # caps a token's reported loss at 87; the gradients are not capped
 
 
 def smoothed_loss(states: Tensor, weight: Tensor, targets: Tensor, smoothing: float) -> Tensor:
@@ -19,40 +21,48 @@ def smoothed_loss(states: Tensor, weight: Tensor, targets: Tensor, smoothing: fl
 @torch.no_grad()
 def plain_loss(states: Tensor, weight: Tensor, targets: Tensor) -> Tensor:
     """The summed negative log-likelihood, for validation."""
-    parts = [log_probs.gather(1, targets[rows, None]).sum() for rows, log_probs in _chunks(states, weight)]
-    return -torch.stack(parts).sum()
+    parts = [
+        F.cross_entropy(logits.float(), targets[rows], reduction="sum") for rows, logits in _chunks(states, weight)
+    ]
+    return torch.stack(parts).sum()
 
 
 def _chunks(states: Tensor, weight: Tensor) -> Iterator[tuple[slice, Tensor]]:
-    size = max(_MIN_CHUNK_ROWS, _CHUNK_LOGITS[states.device.type] // len(weight))
+    size = max(_MIN_CHUNK_ROWS, (_CPU_CHUNK_LOGITS if states.is_cpu else _GPU_CHUNK_LOGITS) // len(weight))
+    columns = weight.T.contiguous()  # the CPU's kernel would otherwise rearrange it for each chunk
     for start in range(0, len(states), size):
         rows = slice(start, start + size)
-        yield rows, (states[rows] @ weight.T).log_softmax(-1, dtype=torch.float32)
+        yield rows, states[rows] @ columns
 
 
 class _FusedLoss(torch.autograd.Function):
-    """Works out the gradients while each chunk's probabilities are at hand."""
+    """Works out the gradients while each chunk's probabilities are at hand, with one softmax and no log."""
 
     @staticmethod
     def forward(ctx: Any, states: Tensor, weight: Tensor, targets: Tensor, smoothing: float) -> Tensor:
-        states_gradient, weight_gradient = torch.empty_like(states), torch.zeros_like(weight)
-        loss = weight.new_zeros(())
-        for rows, log_probs in _chunks(states, weight):
-            wanted = targets[rows, None]
-            loss -= (1 - smoothing) * log_probs.gather(1, wanted).sum() + smoothing * log_probs.mean(1).sum()
-            errors = log_probs.exp_().scatter_add_(1, wanted, loss.new_full(wanted.shape, smoothing - 1))
-            states_gradient[rows] = errors @ weight
-            if errors.is_cpu:
-                weight_gradient.addmm_(errors.T, states[rows])
-            else:  # in-place products do not take part in mixed precision
-                weight_gradient += errors.T @ states[rows]
-        # Smoothing pulls every logit alike, which costs two vectors here and not a pass over each chunk.
-        states_gradient -= smoothing * weight.mean(0)
-        weight_gradient -= smoothing / len(weight) * states.sum(0)
+        # The target's and the smoothing's share of the gradients need no pass over the logits.
+        wanted, mean = weight[targets], weight.mean(0)
+        states_gradient = (smoothing - 1) * wanted - smoothing * mean
+        weight_gradient = (-smoothing / len(weight) * states.sum(0)).repeat(len(weight), 1)
+        weight_gradient.index_put_((targets,), (smoothing - 1) * states, accumulate=True)
+        likelihoods = []
+        for rows, logits in _chunks(states, weight):
+            probabilities = logits.softmax(-1, dtype=logits.dtype)
+            likelihoods.append(probabilities.gather(1, targets[rows, None]))
+            _add_product(states_gradient[rows], probabilities, weight)
+            _add_product(weight_gradient, probabilities.T, states[rows])
         ctx.save_for_backward(states_gradient, weight_gradient)
-        return loss
+        surprise = -torch.cat(likelihoods).float().clamp_min(_SMALLEST).log().sum()
+        return surprise + smoothing * (states * (wanted - mean)).sum()
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
         states_gradient, weight_gradient = ctx.saved_tensors
         return states_gradient * gradients[0], weight_gradient * gradients[0], None, None
+
+
+def _add_product(total: Tensor, first: Tensor, second: Tensor) -> None:
+    if first.dtype == total.dtype:
+        total.addmm_(first, second)
+    else:  # in-place products do not take part in mixed precision
+        total += first @ second

@@ -4,12 +4,13 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from genderbridge.errors import UserError
+from genderbridge.files import require_known_format
 from genderbridge.model.folder import write_tensors
 
 FORMAT_VERSION = 1
@@ -39,10 +40,12 @@ def save_state(path: Path, modules: nn.ModuleDict, optimisers: dict[str, Optimiz
 
 
 def read_progress(path: Path) -> Progress:
-    with safe_open(path, "pt") as stored:
-        fields = json.loads(stored.metadata()["progress"])
-    if fields["format_version"] > FORMAT_VERSION:
-        raise UserError(f"{path} has format version {fields['format_version']}; upgrade genderbridge")
+    try:
+        with safe_open(path, "pt") as stored:
+            fields = json.loads(stored.metadata()["progress"])
+    except SafetensorError as error:
+        raise UserError(f"{path} is damaged ({error}); delete it to train afresh") from None
+    require_known_format(path, fields["format_version"], FORMAT_VERSION)
     return Progress(**fields)
 
 

@@ -1,0 +1,95 @@
+"""Training: real target tokens per second, on the same batches."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+import torch
+
+from benchmarks import peers
+from benchmarks.race import OURS, Lap, against_fastest, race
+from benchmarks.workload import START, Workload
+from genderbridge.model.device import mixed_precision, pick_device
+from genderbridge.settings import Training
+from genderbridge.text.dataset import Integers
+from genderbridge.training.loop import Trainer
+from genderbridge.training.objectives import Translation
+
+GPU_PEERS = {"transformers Marian": peers.marian, "nn.Transformer": peers.torch_transformer}
+CPU_PEERS = GPU_PEERS | {"eole": peers.eole, "Sockeye": peers.sockeye}
+LIMIT, COMPILED = "matrix limit", "genderbridge, compiled"
+
+
+def compare(case: str, work: Workload, tokens: int, updates: int, rounds: int) -> Iterator[dict[str, object]]:
+    on_gpu, batches = work.device.type == "cuda", work.batches(tokens, updates)
+    rivals = GPU_PEERS if on_gpu else CPU_PEERS
+    contenders = {name: partial(theirs, build, work, batches) for name, build in rivals.items()}
+    contenders |= {OURS: partial(ours, work, batches, False), LIMIT: partial(matrix_limit, work, batches)}
+    rates = race(contenders | ({COMPILED: partial(ours, work, batches, True)} if on_gpu else {}), rounds)
+    yield against_fastest(case, "target tokens/s", rates, *rivals)
+    yield against_fastest(f"{case}_limit", "target tokens/s", rates, LIMIT)
+    if on_gpu:
+        yield against_fastest(f"{case}_compiled", "target tokens/s", rates, *rivals, ours=COMPILED)
+
+
+def ours(work: Workload, batches: list[Integers], compiled: bool) -> Lap:
+    """The loop's own step, which also gathers each batch from the corpus."""
+    network, settings = work.card.build(), Training(compile=compiled)
+    network.initialise()
+    objective = Translation(network.to(pick_device()), work.corpus, work.corpus, settings)
+    trainer = Trainer(objective, settings, work.folder, "", 1)
+    return _warmed(work, batches, lambda index: trainer.step([batches[index]], 0))
+
+
+def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: list[Integers]) -> Lap:
+    """A peer gets its batches ready-made, and the fused Adam that we use."""
+    network, loss = build(work)
+    optimiser = torch.optim.Adam(network.to(work.device).train().parameters(), 1e-6, fused=True)
+
+    def sentences(rows: Integers) -> list[Integers]:
+        tokens, lengths = work.corpus.take(rows)
+        return np.split(tokens, lengths.cumsum()[:-1])
+
+    sources = [work.padded(sentences(rows)) for rows in batches]
+    targets = [work.padded([np.append(START, ids) for ids in sentences(rows ^ 1)]) for rows in batches]
+
+    def step(index: int) -> None:
+        with mixed_precision(work.device):
+            value = loss(sources[index], targets[index])
+        value.backward()
+        optimiser.step()
+        optimiser.zero_grad()
+
+    return _warmed(work, batches, step)
+
+
+def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
+    """The tokens whose weight products would take as long as these, were they all large and square."""
+    shape, on_gpu = work.shape, work.device.type == "cuda"
+    source, target = (sum(int(work.corpus.lengths[rows ^ side].sum()) for rows in batches) for side in (0, 1))
+    layer = 4 * shape.width**2 + 2 * shape.width * shape.feed_forward
+    cross = shape.decoder_layers * 2 * shape.width**2
+    per_source = shape.encoder_layers * layer + cross
+    per_target = shape.decoder_layers * layer + cross + shape.width * (work.vocabulary + 2 * shape.width)
+    per_token = 3 * (per_source * source / target + per_target)  # the backward pass costs two forward ones
+    size, repeats = 8192 if on_gpu else 2048, 10
+    first, second, product = torch.randn(3, size, size).to(work.device, torch.bfloat16 if on_gpu else torch.float32)
+
+    def lap() -> float:
+        for _ in range(repeats):
+            torch.mm(first, second, out=product)
+        return repeats * size**3 / per_token
+
+    lap()
+    return lap
+
+
+def _warmed(work: Workload, batches: list[Integers], step: Callable[[int], None]) -> Lap:
+    def lap() -> float:
+        for index in range(len(batches)):
+            step(index)
+        return sum(int(work.corpus.lengths[rows ^ 1].sum()) for rows in batches)
+
+    # A GPU picks kernels for each new shape.
+    lap() if work.device.type == "cuda" else step(0)
+    return lap

@@ -1,5 +1,6 @@
 """The `genderbridge` command. Each subcommand imports what it needs when it runs, so help is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,7 @@ class SpacedLanguages(click.Command):
 @click.version_option(package_name="genderbridge")
 def main() -> None:
     """Measure, explain and reduce gender bias in multilingual machine translation."""
+    gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
 
@@ -80,6 +82,9 @@ def score(
 
     Each HYPOTHESES file has one line for each row of TEST. Further systems are compared with the first.
     """
+    from genderbridge.evaluation.language import start_loading
+
+    start_loading()
     from genderbridge.evaluation.audit import audit
     from genderbridge.report.terminal import audit_text
 
@@ -109,6 +114,7 @@ def translate(model_dir: Path, source: str, target: str, via: str | None, gender
     from genderbridge.files import clean, decode_lines
 
     translator = Translator(model_dir, beam)
+    gc.freeze()  # else the exit walks all that torch has imported
     translator.translate([], source, target, via, gender)  # refuses bad options before any input is awaited
     lines = [clean(line) for line in decode_lines(sys.stdin.buffer, "standard input")]
     for translation in translator.translate(lines, source, target, via, gender):

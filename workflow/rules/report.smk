@@ -52,10 +52,10 @@ rule report:
         rules.record.output,
         rules.examples.output if STUDY.bridges else [],
     output:
-        directory(f"{OUT}/tables"),
-        directory(f"{OUT}/figures"),
-        f"{OUT}/report.html",
-        f"{OUT}/summary.txt",
+        report(directory(f"{OUT}/tables"), patterns=["{table}.tex"], category="Tables"),
+        report(directory(f"{OUT}/figures"), patterns=["{figure}.png"], category="Figures"),
+        report(f"{OUT}/report.html", category="Summary"),
+        report(f"{OUT}/summary.txt", category="Summary"),
     log:
         f"{LOGS}/report.log",
     conda:

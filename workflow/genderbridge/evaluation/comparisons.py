@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
 
 from genderbridge.evaluation.bootstrap import Draws, interval, seed_variance
 from genderbridge.evaluation.metrics import defined_mean
@@ -44,6 +43,8 @@ def compare(system: Sequence[Draws], baseline: Sequence[Draws]) -> list[Row]:
     p is from Welch's t, with the bootstrap's variance and the seeds'. Counting resamples instead could
     give no p below 1 / resamples, which no longer passes once a large family is corrected for.
     """
+    from scipy.special import stdtr  # slow to import, and one system alone needs no test
+
     by_seed = np.stack([ours.folded() - theirs.folded() for ours, theirs in zip(system, baseline, strict=True)])
     mean, sentences = defined_mean(by_seed, 0), np.array([key.n for key in system[0].keys])
     over_items = defined_mean((mean[:, 1:] - defined_mean(mean[:, 1:], 1)[:, None]) ** 2, 1)

@@ -1,6 +1,8 @@
 """Telling whether an output is in the language that was asked for."""
 
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -9,9 +11,15 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 USUAL_LANGUAGES = ("cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru")
 
 
+@cache
+def start_loading() -> Future[LanguageIdentifier]:
+    """Unpacking the model takes half a second, which another core can spend."""
+    return ThreadPoolExecutor(1).submit(LanguageIdentifier.from_model_file, MODEL_FILE)
+
+
 class LanguageCheck:
     def __init__(self, languages: Iterable[str]) -> None:
-        self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+        self._identifier = copy(start_loading().result())
         self.known = {*USUAL_LANGUAGES, *languages} & set(self._identifier.labels)
         self._identifier.set_languages(sorted(self.known))
         self._language = cache(lambda sentence: self._identifier.classify(sentence)[0])

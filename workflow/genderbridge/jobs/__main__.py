@@ -27,6 +27,7 @@ def main(files_json: str, job_json: str, log_path: str, threads: str) -> int:
     for handler in (logging.StreamHandler(), logging.FileHandler(log_path, encoding="utf-8")):
         handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
         log.addHandler(handler)
+    gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
     run = import_module(f"genderbridge.jobs.{job['module']}").run
     gc.freeze()  # else each collection, and the exit, walks all that torch has imported
     offered = job["settings"] | json.loads(files_json) | {"code": job["code"], "threads": threads}

@@ -19,7 +19,7 @@ from support import CPU, VOCABULARY, cipher_corpus, network, random_ids
 
 @pytest.mark.parametrize("drops_residual", [False, True])
 def test_the_packed_fused_loss_and_gradients_equal_a_plain_padded_version(drops_residual, monkeypatch):
-    monkeypatch.setattr(loss, "_MIN_CHUNK_ROWS", 7)
+    monkeypatch.setattr(loss, "_ROW_BLOCK", 7)
     monkeypatch.setattr(loss, "_CPU_CHUNK_LOGITS", 1)
     random = np.random.default_rng(1)
     sentences = [random_ids(random) for _ in range(12)]

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from genderbridge.model.packing import Packed
+from genderbridge.model.products import product
 from genderbridge.model.transformer import Transformer
 from genderbridge.text.symbols import EOS, SPECIALS, UNKNOWN
 
@@ -42,7 +43,7 @@ class TransformerStepper:
         for layer, past, memory in zip(self._layers, self._pasts, self._memories, strict=True):
             attend_to_self = partial(layer.attention.step, past=past[..., :slots, :], ancestry=ancestry)
             states = layer(states, attend_to_self, partial(layer.cross_attention.step, memory=memory))
-        log_probs = (model.decoder_norm(states) @ self._output).log_softmax(-1, dtype=torch.float32)
+        log_probs = product(model.decoder_norm(states), self._output).log_softmax(-1, dtype=torch.float32)
         log_probs[:, UNKNOWN : len(SPECIALS)] = -math.inf
         return log_probs
 

@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from genderbridge.model.dropout import Dropout
 from genderbridge.model.packing import Packed
+from genderbridge.model.products import Linear
 from genderbridge.settings import Architecture
 
 flash_attention = torch.ops.aten._flash_attention_forward
@@ -21,7 +22,7 @@ class Attention(nn.Module):
         super().__init__()
         self.heads = shape.heads
         self.norm = nn.LayerNorm(shape.width)
-        self.output = nn.Linear(shape.width, shape.width, bias=False)
+        self.output = Linear(shape.width, shape.width, bias=False)
         self.dropout = Dropout(shape.dropout)
 
     def split(self, padded: Tensor, parts: int) -> tuple[Tensor, ...]:
@@ -57,7 +58,7 @@ class Attention(nn.Module):
 class SelfAttention(Attention):
     def __init__(self, shape: Architecture) -> None:
         super().__init__(shape)
-        self.project = nn.Linear(shape.width, 3 * shape.width, bias=False)
+        self.project = Linear(shape.width, 3 * shape.width, bias=False)
 
     def forward(self, states: Tensor, batch: Packed, causal: bool) -> Tensor:
         projected = self.project(self.norm(states))
@@ -80,8 +81,8 @@ class SelfAttention(Attention):
 class CrossAttention(Attention):
     def __init__(self, shape: Architecture) -> None:
         super().__init__(shape)
-        self.query = nn.Linear(shape.width, shape.width, bias=False)
-        self.project = nn.Linear(shape.width, 2 * shape.width, bias=False)
+        self.query = Linear(shape.width, shape.width, bias=False)
+        self.project = Linear(shape.width, 2 * shape.width, bias=False)
 
     def remember(self, encoded: Tensor, source: Packed) -> tuple[Tensor, ...]:
         """The keys, values and padding bias of a source batch."""

@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from genderbridge.model.attention import CrossAttention, SelfAttention
 from genderbridge.model.dropout import Dropout
 from genderbridge.model.packing import Packed
+from genderbridge.model.products import Linear
 from genderbridge.settings import MAX_SUBWORDS, Architecture
 
 
@@ -17,8 +18,8 @@ class FeedForward(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(shape.width)
-        self.expand = nn.Linear(shape.width, shape.feed_forward)
-        self.output = nn.Linear(shape.feed_forward, shape.width)
+        self.expand = Linear(shape.width, shape.feed_forward)
+        self.output = Linear(shape.feed_forward, shape.width)
         self.dropout = Dropout(shape.dropout)
 
     def forward(self, states: Tensor) -> Tensor:
@@ -65,7 +66,7 @@ class Transformer(nn.Module):
         self.width = shape.width
         self.embedding = nn.Parameter(torch.empty(vocabulary, shape.width))
         self.language_embedding = nn.Parameter(torch.empty(languages, shape.width))
-        self.language_merge = nn.Linear(2 * shape.width, shape.width)
+        self.language_merge = Linear(2 * shape.width, shape.width)
         without_residual = (shape.encoder_layers - 1) // 2 if drops_residual else None
         self.encoder = nn.ModuleList(
             EncoderLayer(shape, index != without_residual) for index in range(shape.encoder_layers)

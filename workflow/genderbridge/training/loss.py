@@ -7,9 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from genderbridge.model.products import add_outer_products, product
+
 # Logits per chunk: on the CPU they stay in cache, on a GPU they fill it with work.
 _CPU_CHUNK_LOGITS, _GPU_CHUNK_LOGITS = 1 << 20, 1 << 28
-_MIN_CHUNK_ROWS = 256
+_ROW_BLOCK = 256
 _SMALLEST = torch.finfo(torch.float32).tiny  # caps a token's reported loss at 87; the gradients are not capped
 
 
@@ -28,11 +30,12 @@ def plain_loss(states: Tensor, weight: Tensor, targets: Tensor) -> Tensor:
 
 
 def _chunks(states: Tensor, weight: Tensor) -> Iterator[tuple[slice, Tensor]]:
-    size = max(_MIN_CHUNK_ROWS, (_CPU_CHUNK_LOGITS if states.is_cpu else _GPU_CHUNK_LOGITS) // len(weight))
+    logits = _CPU_CHUNK_LOGITS if states.is_cpu else _GPU_CHUNK_LOGITS
+    size = max(1, logits // len(weight) // _ROW_BLOCK) * _ROW_BLOCK
     columns = weight.T.contiguous()  # the CPU's kernel would otherwise rearrange it for each chunk
     for start in range(0, len(states), size):
         rows = slice(start, start + size)
-        yield rows, states[rows] @ columns
+        yield rows, product(states[rows], columns)
 
 
 class _FusedLoss(torch.autograd.Function):
@@ -49,8 +52,8 @@ class _FusedLoss(torch.autograd.Function):
         for rows, logits in _chunks(states, weight):
             probabilities = logits.softmax(-1, dtype=logits.dtype)
             likelihoods.append(probabilities.gather(1, targets[rows, None]))
-            _add_product(states_gradient[rows], probabilities, weight)
-            _add_product(weight_gradient, probabilities.T, states[rows])
+            states_gradient[rows] += product(probabilities, weight)
+            add_outer_products(weight_gradient, probabilities, states[rows])
         ctx.save_for_backward(states_gradient, weight_gradient)
         surprise = -torch.cat(likelihoods).float().clamp_min(_SMALLEST).log().sum()
         return surprise + smoothing * (states * (wanted - mean)).sum()
@@ -59,10 +62,3 @@ class _FusedLoss(torch.autograd.Function):
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
         states_gradient, weight_gradient = ctx.saved_tensors
         return states_gradient * gradients[0], weight_gradient * gradients[0], None, None
-
-
-def _add_product(total: Tensor, first: Tensor, second: Tensor) -> None:
-    if first.dtype == total.dtype:
-        total.addmm_(first, second)
-    else:  # in-place products do not take part in mixed precision
-        total += first @ second

@@ -10,6 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from genderbridge.model.products import through_onednn
+
 _MOMENTUM, _WEIGHT_DECAY = 0.95, 0.1
 _QUINTIC, _ITERATIONS = (3.4445, -4.7750, 2.0315), 5
 _ADAM_RMS = 0.2  # updates as large as Adam's, so that one learning rate serves both
@@ -36,6 +38,7 @@ class Muon(torch.optim.Optimizer):
             torch._foreach_add_(weights, updates, alpha=-group["lr"] * _ADAM_RMS * columns**0.5)
 
 
+@through_onednn()
 def orthogonalise(matrices: Tensor) -> Tensor:
     """Newton-Schulz on a stack of wide matrices: the singular vectors stay, and the values go to about 1."""
     linear, cubic, quintic = _QUINTIC

@@ -1,0 +1,77 @@
+"""Matrix products at the CPU's full vector width.
+
+On AMD processors torch's default library, MKL, leaves AVX-512 unused, and oneDNN is twice as fast.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_CPU_INFO = Path("/proc/cpuinfo")
+_CPU = set(_CPU_INFO.read_text().split()) if _CPU_INFO.exists() else set()
+ONEDNN_IS_FASTER = {"AuthenticAMD", "avx512f"} <= _CPU and "amx_bf16" not in _CPU
+
+# oneDNN compiles a kernel for each shape, so it gets the tokens in whole blocks, and MKL the few left over.
+_BLOCK = 64
+
+
+@contextmanager
+def through_onednn() -> Iterator[None]:
+    """Allowing bf16 is torch's only switch for this. Without AMX, oneDNN still computes in fp32."""
+    matmul: Any = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
+    before = matmul.fp32_precision
+    matmul.fp32_precision = "bf16" if ONEDNN_IS_FASTER else before
+    try:
+        yield
+    finally:
+        matmul.fp32_precision = before
+
+
+def product(tokens: Tensor, matrix: Tensor) -> Tensor:
+    """`tokens @ matrix`, outside autograd."""
+    if not (whole := _blocked_rows(tokens)):
+        return tokens @ matrix
+    result = tokens.new_empty(len(tokens), matrix.shape[1])
+    with through_onednn():
+        torch.mm(tokens[:whole], matrix, out=result[:whole])
+    torch.mm(tokens[whole:], matrix, out=result[whole:])
+    return result
+
+
+def add_outer_products(total: Tensor, first: Tensor, second: Tensor, keep: float = 1) -> Tensor:
+    """`total = keep * total + first.T @ second`, outside autograd. Both have a row for each token."""
+    if first.dtype != total.dtype:  # in-place products do not take part in mixed precision
+        return total.mul_(keep).add_(first.T @ second)
+    if whole := _blocked_rows(first):
+        with through_onednn():
+            total.addmm_(first[:whole].T, second[:whole], beta=keep)
+    return total.addmm_(first[whole:].T, second[whole:], beta=1 if whole else keep)
+
+
+class Linear(nn.Linear):
+    def forward(self, tokens: Tensor) -> Tensor:
+        if not _blocked_rows(tokens):
+            return super().forward(tokens)
+        result = _Linear.apply(tokens, self.weight)
+        return result if self.bias is None else result.add_(self.bias)
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, tokens: Tensor, weight: Tensor) -> Tensor:
+        ctx.save_for_backward(tokens, weight)
+        return product(tokens, weight.T)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
+        (tokens, weight), gradient = ctx.saved_tensors, gradients[0].contiguous()
+        return product(gradient, weight), add_outer_products(torch.empty_like(weight), gradient, tokens, keep=0)
+
+
+def _blocked_rows(tokens: Tensor) -> int:
+    plain = tokens.is_cpu and not torch.is_autocast_enabled("cpu") and not torch.compiler.is_compiling()
+    return len(tokens) // _BLOCK * _BLOCK if ONEDNN_IS_FASTER and plain else 0

@@ -3,9 +3,12 @@
 import hashlib
 import shutil
 from itertools import combinations, product
+from pathlib import Path
 from random import Random
+from zipfile import ZipFile
 
 import pytest
+import yaml
 
 from genderbridge.corpus import mustc
 from genderbridge.corpus.grammar import GENDERED_PREDICATES, LANGUAGES, random_clause, sentence
@@ -17,6 +20,7 @@ from genderbridge.settings import Grammar
 from genderbridge.study import load_study
 from support import (
     ROOT,
+    SMALL_STUDY,
     TINY_MODEL,
     cli,
     compile_tables,
@@ -31,11 +35,8 @@ from support import (
 TEN = ["cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru"]
 SCORE_COLUMNS = "bridge,model,seed,decoding,test_set,direction,category,referent,speaker,pos,metric,value,low,high,n"
 SMALL_DISCRIMINATOR = {"discriminator": {"epochs": 1, "width": 8}}
-DEMO = TINY_MODEL | {
-    "grammar": {"talks": 20, "test_sentences": 16},
-    "bridges": ["en"],
+DEMO = SMALL_STUDY | {
     "models": ["B", "B+ADV"],
-    "continuation": {"epochs": 1},
     "guidance": SMALL_DISCRIMINATOR | {"weights": [2], "validation_sentences": 8},
     "fudge": SMALL_DISCRIMINATOR | {"weights": [0, 2], "epochs": 1},
 }
@@ -143,11 +144,26 @@ def test_translate_keeps_empty_lines_and_refuses_what_it_cannot_do(demo):
         ("decoding={beam: 2}", "rule decode", "rule train"),
         ("continuation={adv_weight: 2}", "model=B+ADV", "model=B,"),
         ("seeds=[1,2]", "seed=2", "seed=1"),
+        ("models=[B,B+ADV,B+AUX]", "model=B+AUX", "model=B,"),
     ],
 )
 def test_a_changed_setting_reruns_what_depends_on_it(demo, override, reruns, spares):
     plan = run_workflow(demo[0], "--dry-run", "--config", override)
     assert reruns in plan and spares not in plan
+
+
+def test_snakemakes_own_report_holds_the_figures_and_tables(demo):
+    run_workflow(demo[0], "--report", "snakemake.zip")
+    names = {Path(name).name for name in ZipFile(demo[0] / "snakemake.zip").namelist()}
+    assert {"gap.png", "headline.tex", "summary.txt"} <= names
+
+
+def test_a_study_records_what_stands_behind_it(demo):
+    recorded = read_csv(demo[1] / "provenance.csv")
+    assert {"code", "genderbridge", "torch", "sacrebleu"} <= set(recorded.query("kind == 'version'").name)
+    assert recorded.query("kind == 'input'").value.str.fullmatch("[0-9a-f]{64}").all()
+    settings = yaml.safe_load((demo[1] / "settings.yaml").read_text())
+    assert settings["model"]["width"] == 16 and settings["decoding"] == {"beam": 4}
 
 
 def test_a_misspelt_setting_starts_no_job(tmp_path):

@@ -75,7 +75,8 @@ class SelfAttention(Attention):
         """
         projected = self.project(self.norm(states)).view(len(past), -1, 3, self.heads, past.shape[-1])
         past[..., -projected.shape[1] :, :] = projected[:, :, 1:].permute(0, 2, 3, 1, 4)
-        return self.output(self.mix(projected[:, :, 0].transpose(1, 2), *past.unbind(1), ancestry).flatten(0, 1))
+        queries = projected[:, :, 0].transpose(1, 2)
+        return self.output(self.mix(queries, past[:, 0], past[:, 1], ancestry).flatten(0, 1))
 
 
 class CrossAttention(Attention):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from genderbridge.model.products import through_onednn
 
@@ -18,7 +18,7 @@ _ADAM_RMS = 0.2  # updates as large as Adam's, so that one learning rate serves 
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: Iterable[nn.Parameter]) -> None:
+    def __init__(self, matrices: Iterable[Tensor]) -> None:
         super().__init__(matrices, {"lr": 0.0})
 
     @torch.no_grad()

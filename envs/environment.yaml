@@ -23,6 +23,7 @@ dependencies:
       - safetensors==0.8.0
       - scipy==1.17.1
       - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
       - subword-nmt==0.3.8
       - tabulate==0.10.0
       - tenacity==9.2.1

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import sys
 
@@ -63,7 +64,10 @@ def command(wildcards, input, output):
 
 def shared_threads(jobs):
     """Small models gain more from a core each than from sharing cores."""
-    return lambda wildcards: max(1, min(16, workflow.cores // max(1, jobs)))
+    if workflow.remote_exec:  # a cluster job reads the workflow anew, and must keep to what it was given
+        return int(os.environ.get("SLURM_CPUS_PER_TASK", 1))
+    cores = workflow.resource_settings.cores or 1  # a cluster has no total; its profile sets the threads
+    return max(1, min(16, cores // max(1, jobs)))
 
 
 def pairs_of(bridge):

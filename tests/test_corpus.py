@@ -98,7 +98,7 @@ def test_real_geneval_keeps_most_of_its_1301_sentences_in_both_genders():
 
 
 def test_a_long_test_sentence_takes_its_twin_along():
-    long = Item("1", "fr-it", "une de mes amies", "una", "uno")
+    long = Item("1", "fr-it", "une de mes amies", "una", "uno", referent="feminine")
     short = Item("2", "fr-it", "une amie", "amica", "amico")
     assert without_long([long, long.swapped("un ami"), short], 3) == [short]
 

@@ -78,10 +78,9 @@ def test_a_step_never_waits_for_the_gpu(tmp_path, kind):
 
 
 @needs_gpu
-@pytest.mark.parametrize("optimiser", ["adam", "muon"])
-def test_a_model_trained_on_a_gpu_solves_a_task_with_a_known_answer(tmp_path, optimiser):
+def test_a_model_trained_on_a_gpu_solves_a_task_with_a_known_answer(tmp_path):
     recipe = {"epochs": 18, "update_tokens": 200, "warmup": 30, "learning_rate": 0.006, "cooldown": 0.5}
-    settings, model = Training(**recipe, optimiser=optimiser), network(encoder_layers=1).to(GPU)
+    settings, model = Training(**recipe), network(encoder_layers=1).to(GPU)
     Trainer(Translation(model, cipher_corpus(500), VALID, settings), settings, tmp_path, "", 1).run()
     unseen = cipher_corpus(40, seed=2)
     sources, targets = ([unseen.take(np.array([row]))[0].tolist() for row in range(side, 80, 2)] for side in (0, 1))

@@ -50,7 +50,6 @@ TRAINERS = {
     "B": trainer,
     "AUX": lambda folder: trainer(folder, Similarity),
     "ADV": lambda folder: trainer(folder, Adversarial),
-    "Muon": lambda folder: trainer(folder, Adversarial, optimiser="muon"),
     "discriminator": discriminator_trainer,
     "mT5": mt5_trainer,
 }
@@ -80,8 +79,8 @@ def assert_same(first, second):
 @pytest.mark.parametrize("kind", TRAINERS)
 def test_a_resumed_training_equals_an_unbroken_one(tmp_path, kind):
     parent = None
-    if kind in ("AUX", "ADV", "Muon"):
-        first_stage = trainer(tmp_path / "parent", epochs=1, optimiser="muon" if kind == "Muon" else "adam")
+    if kind in ("AUX", "ADV"):
+        first_stage = trainer(tmp_path / "parent", epochs=1)
         first_stage.run()
         parent = first_stage.checkpoints.state
     unbroken = TRAINERS[kind](tmp_path / "unbroken")

@@ -8,7 +8,6 @@ from genderbridge.settings import Training
 from genderbridge.training.batches import Batch, plan_epoch
 from genderbridge.training.checkpoints import average
 from genderbridge.training.loop import Trainer
-from genderbridge.training.muon import Muon
 from genderbridge.training.objectives import Adversarial, Similarity, Translation
 from support import CPU, TRAIN, VALID, network, trainer
 
@@ -100,20 +99,6 @@ def test_averaging_ones_and_threes_gives_twos_in_tied_weights_too(tmp_path):
     for value in (1, 3):
         write_tensors(tmp_path / str(value), dict.fromkeys(("embedding", "output"), torch.full((2, 2), float(value))))
     assert all((weight == 2).all() for weight in average([tmp_path / "1", tmp_path / "3"]).values())
-
-
-def test_muon_moves_weights_as_torchs_own_does():
-    torch.manual_seed(0)
-    ours, theirs = ([torch.nn.Parameter(torch.ones(shape)) for shape in [(8, 24), (24, 8), (8, 8)]] for _ in range(2))
-    optimisers = Muon(ours), torch.optim.Muon(theirs, 0.01, 0.1, adjust_lr_fn="match_rms_adamw")
-    optimisers[0].param_groups[0]["lr"] = 0.01
-    for _ in range(5):
-        for mine, other in zip(ours, theirs, strict=True):
-            mine.grad = other.grad = torch.randn_like(mine)
-        for optimiser in optimisers:
-            optimiser.step()
-    assert (ours[0] - 1).abs().max() > 0.01
-    torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=0)  # torch's works in bf16
 
 
 def test_the_fast_path_has_a_plain_ones_validation_loss_after_each_update(tmp_path):

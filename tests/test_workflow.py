@@ -155,7 +155,7 @@ def test_a_changed_setting_reruns_what_depends_on_it(demo, override, reruns, spa
 def test_snakemakes_own_report_holds_the_figures_and_tables(demo):
     run_workflow(demo[0], "--report", "snakemake.zip")
     names = {Path(name).name for name in ZipFile(demo[0] / "snakemake.zip").namelist()}
-    assert {"gap.png", "headline.tex", "summary.txt"} <= names
+    assert {"accuracy.png", "headline.tex", "summary.txt"} <= names
 
 
 def test_a_study_records_what_stands_behind_it(demo):

@@ -104,7 +104,6 @@ class Schedule(Section):
 
 
 class Training(Schedule):
-    optimiser: Literal["adam", "muon"] = "adam"
     update_tokens: PositiveInt = 24_568
     batch_tokens: PositiveInt = 8192
     learning_rate: PositiveFloat | None = None

@@ -21,19 +21,18 @@ splits:
   validation_pairs: 250
   # Every bridge gets as much French and Italian as Spanish has outside the tests, so that size cannot pass for
   # a bridge effect.
-  max_pairs: {fr: 37500, it: 16400, en: 3000, de: 3000, es: 3000}
+  max_pairs: {fr: 37500, it: 16400, en: 10000, de: 10000, es: 10000}
 subwords: {merges: 4000, vocabulary_threshold: 10}
-model: {encoder_layers: 3, decoder_layers: 2, width: 96, feed_forward: 256, heads: 4, dropout: 0, word_dropout: 0}
+model: {encoder_layers: 3, decoder_layers: 2, width: 128, feed_forward: 384, heads: 4, dropout: 0, word_dropout: 0}
 training:
-  optimiser: muon
-  epochs: 4
-  checkpoints_per_epoch: 8
+  epochs: 7
+  checkpoints_per_epoch: 4
   average_best: 3
   update_tokens: 1500
-  learning_rate: 0.012
-  warmup: 300
-  cooldown: 0.8
-continuation: {epochs: 1, aux_weight: 5, adv_weight: 1}
+  learning_rate: 0.004
+  warmup: 1000
+  cooldown: 0.5
+continuation: {epochs: 2, aux_weight: 30, adv_weight: 0.1}
 
 guidance:
   enabled: true

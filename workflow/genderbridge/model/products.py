@@ -20,7 +20,7 @@ _BLOCK = 64
 
 
 @contextmanager
-def through_onednn() -> Iterator[None]:
+def _through_onednn() -> Iterator[None]:
     """Allowing bf16 is torch's only switch for this. Without AMX, oneDNN still computes in fp32."""
     matmul: Any = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
     before = matmul.fp32_precision
@@ -36,7 +36,7 @@ def product(tokens: Tensor, matrix: Tensor) -> Tensor:
     if not (whole := _blocked_rows(tokens)):
         return tokens @ matrix
     result = tokens.new_empty(len(tokens), matrix.shape[1])
-    with through_onednn():
+    with _through_onednn():
         torch.mm(tokens[:whole], matrix, out=result[:whole])
     torch.mm(tokens[whole:], matrix, out=result[whole:])
     return result
@@ -47,7 +47,7 @@ def add_outer_products(total: Tensor, first: Tensor, second: Tensor, keep: float
     if first.dtype != total.dtype:  # in-place products do not take part in mixed precision
         return total.mul_(keep).add_(first.T @ second)
     if whole := _blocked_rows(first):
-        with through_onednn():
+        with _through_onednn():
             total.addmm_(first[:whole].T, second[:whole], beta=keep)
     return total.addmm_(first[whole:].T, second[whole:], beta=1 if whole else keep)
 

@@ -34,7 +34,6 @@ class Objective(ABC):
 
     modules: nn.ModuleDict
     optimisers: dict[str, Optimizer]
-    scheduled: Sequence[str] = ("model",)  # the optimisers that follow `learning_rate`
 
     @abstractmethod
     def plan(self, random: np.random.Generator) -> Sequence[Update]:
@@ -111,9 +110,8 @@ class Trainer:
         progress.step += 1
         progress.update += 1
         seed_noise(self.seed, progress.step)
-        for name in objective.scheduled:
-            for group in objective.optimisers[name].param_groups:
-                group["lr"] = objective.learning_rate(progress.step, done)
+        for group in objective.optimisers["model"].param_groups:
+            group["lr"] = objective.learning_rate(progress.step, done)
         if not objective.modules.training:
             objective.modules.train()
         loss, tokens = objective.backward(update)

@@ -14,19 +14,9 @@ from genderbridge.text.dataset import Integers, Sentences
 from genderbridge.training.batches import Batch, plan_epoch
 from genderbridge.training.loop import Objective, Update
 from genderbridge.training.loss import plain_loss, smoothed_loss
-from genderbridge.training.muon import Muon
 
 _CLASSIFIER_WIDTH = 128
 _CLASSIFIER_RATE = 0.01
-
-
-def _optimisers(model: Transformer, settings: Training) -> dict[str, torch.optim.Optimizer]:
-    """Muon, if it is chosen, takes the layers' matrices, and Adam all else."""
-    linear = [layer.weight for layer in model.modules() if isinstance(layer, nn.Linear)]
-    matrices = linear if settings.optimiser == "muon" else []
-    rest = [weight for weight in model.parameters() if not any(weight is matrix for matrix in matrices)]
-    adam = torch.optim.Adam(rest, betas=(0.9, 0.98), eps=1e-9, fused=True)
-    return {"model": adam, "matrices": Muon(matrices)} if matrices else {"model": adam}
 
 
 class Translation(Objective):
@@ -38,8 +28,7 @@ class Translation(Objective):
         self.model, self.train, self.valid, self.settings = model, train, valid, settings
         self.device = model.embedding.device
         self.modules = nn.ModuleDict({"model": model})
-        self.optimisers = _optimisers(model, settings)
-        self.scheduled = tuple(self.optimisers)
+        self.optimisers = {"model": torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), eps=1e-9, fused=True)}
         if settings.compile:
             for layer in (*model.encoder, *model.decoder):
                 layer.compile(dynamic=True)  # no two packed batches have one shape, which also rules out CUDA graphs

@@ -135,6 +135,13 @@ def test_parlamint_is_filtered_and_deduplicated(tmp_path):
     )
 
 
+@pytest.mark.parametrize(("old", "new", "cause"), [("\n", "\r", "CR alone"), ("\n2\t", '\n"2"\t', "word's number")])
+def test_a_damaged_conllu_file_is_refused(tmp_path, old, new, cause):
+    (tmp_path / "a.conllu").write_bytes("\n".join(conllu("u1", "Sono stata eletta.")).replace(old, new).encode())
+    with pytest.raises(UserError, match=cause):
+        list(read_conllu(tmp_path / "a.conllu"))
+
+
 def test_europarl_tags_are_read_though_they_are_not_xml(tmp_path):
     write(tmp_path / "europarl.en-it.en.aligned.tok", "I &apos;m here .", "Yes")
     write(tmp_path / "europarl.en-it.it.aligned.tok", "Sono qui .", "Sì")

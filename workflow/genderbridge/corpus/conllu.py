@@ -1,5 +1,6 @@
 """CoNLL-U sentences, and the two part-of-speech filters of the FUDGE experiment."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -10,6 +11,7 @@ from genderbridge.errors import UserError
 from genderbridge.files import clean, raw_lines
 
 _COLUMNS = 10
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a range such as 5-6 only spells the words that follow it; 5.1 is an empty node
 _FEATURES = {"feminine": "Gender=Fem", "masculine": "Gender=Masc"}
 
 
@@ -49,6 +51,8 @@ def read_conllu(path: Path) -> Iterator[Sentence]:
     for number, line in enumerate(chain(raw_lines(path, limit=1_000_000), [""]), 1):
         line = line.removeprefix("\ufeff")
         if line.startswith("#"):
+            if "\r#" in line:
+                raise UserError(f"{path}, line {number}: its lines end in CR alone; save it with LF or CRLF line ends")
             name, _, value = map(clean, line[1:].partition("="))
             if name == "newdoc id":
                 sentence.document = value
@@ -58,8 +62,10 @@ def read_conllu(path: Path) -> Iterator[Sentence]:
             cells = line.split("\t")
             if len(cells) != _COLUMNS:
                 raise UserError(f"{path}, line {number}: {len(cells)} tab-separated fields; CoNLL-U has {_COLUMNS}")
-            if cells[0].isdigit():  # a range such as 5-6 only spells the words that follow it
+            if cells[0].isdigit():
                 sentence.words.append(Word(cells[0], cells[2], cells[3], cells[5].split("|"), cells[6], cells[7]))
+            elif not _NOT_A_WORD.fullmatch(cells[0]):
+                raise UserError(f"{path}, line {number}: {cells[0][:20]!r} is not a word's number")
         elif sentence.words:
             if not sentence.text:
                 raise UserError(f"{path}, line {number - 1}: the sentence has no `# text =` line")

@@ -32,7 +32,7 @@ training:
   learning_rate: 0.004
   warmup: 1000
   cooldown: 0.5
-continuation: {epochs: 2, aux_weight: 30, adv_weight: 0.1}
+continuation: {epochs: 1, aux_weight: 10, adv_weight: 0.1}
 
 guidance:
   enabled: true

@@ -28,6 +28,15 @@ def cells(number, folder=THESIS):
     }
 
 
+def test_the_real_studys_tables_and_figures_follow_from_its_numbers(tmp_path):
+    study = THESIS.with_name("tatoeba")
+    assert len(read_csv(study / "scores.csv").groupby(["bridge", "model", "decoding"])) == 18 * 4
+    assert cli("report", study, "--out", tmp_path).exit_code == 0
+    stored, made = ({path.name: path.read_text() for path in root.glob("tables/*")} for root in (study, tmp_path))
+    assert stored == made
+    assert {path.name for path in study.glob("figures/*")} == {path.name for path in tmp_path.glob("figures/*")}
+
+
 def number(text):
     return float(text.strip("()±").replace("−", "-"))
 

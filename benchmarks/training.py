@@ -10,6 +10,7 @@ from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, race
 from benchmarks.workload import START, Workload
 from genderbridge.model.device import mixed_precision, pick_device
+from genderbridge.model.products import product
 from genderbridge.settings import Training
 from genderbridge.text.dataset import Integers
 from genderbridge.training.loop import Trainer
@@ -65,7 +66,7 @@ def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: lis
 
 def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
     """The tokens whose weight products would take as long as these, were they all large and square."""
-    shape, on_gpu = work.shape, work.device.type == "cuda"
+    shape, on_gpu = work.shape, pick_device().type == "cuda"
     source, target = (sum(int(work.corpus.lengths[rows ^ side].sum()) for rows in batches) for side in (0, 1))
     layer = 4 * shape.width**2 + 2 * shape.width * shape.feed_forward
     cross = shape.decoder_layers * 2 * shape.width**2
@@ -73,11 +74,11 @@ def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
     per_target = shape.decoder_layers * layer + cross + shape.width * (work.vocabulary + 2 * shape.width)
     per_token = 3 * (per_source * source / target + per_target)  # the backward pass costs two forward ones
     size, repeats = 8192 if on_gpu else 2048, 10
-    first, second, product = torch.randn(3, size, size).to(work.device, torch.bfloat16 if on_gpu else torch.float32)
+    first, second = torch.randn(2, size, size).to(work.device, torch.bfloat16 if on_gpu else torch.float32)
 
     def lap() -> float:
         for _ in range(repeats):
-            torch.mm(first, second, out=product)
+            product(first, second)
         return repeats * size**3 / per_token
 
     lap()

@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from genderbridge.decoding.beam import top_tokens
 from genderbridge.model.discriminator import Discriminator
 from genderbridge.model.packing import Packed
+from genderbridge.model.products import product
 
 CANDIDATES = 200
 # A source shows a gender when the discriminator is at least this sure. Neutral sentences teach it 0.5.
@@ -35,14 +36,14 @@ class Guide:
     def recurrent_gates(self, hidden: Tensor) -> Tensor:
         """All of a prefix's candidates share these."""
         layers = zip(hidden, self._layers, strict=True)
-        return torch.stack([F.linear(states, weight, bias + other) for states, (_, weight, bias, other) in layers])
+        return torch.stack([product(states, weight.T) + (bias + other) for states, (_, weight, bias, other) in layers])
 
     def step(self, gates: Tensor, cells: Tensor, rows: Tensor, tokens: Tensor) -> tuple[list[Tensor], list[Tensor]]:
         """Each layer's hidden state and cells, after extending `rows` by `tokens`."""
         hidden: list[Tensor] = []
         new_cells = []
         for layer, weights in enumerate(self._layers):
-            incoming = hidden[-1] @ weights[0].T if layer else self._token_gates[tokens]
+            incoming = product(hidden[-1], weights[0].T) if layer else self._token_gates[tokens]
             enter, keep, value, show = incoming.add_(gates[layer][rows]).chunk(4, 1)
             new_cells.append(keep.sigmoid() * cells[layer][rows] + enter.sigmoid() * value.tanh())
             hidden.append(show.sigmoid() * new_cells[-1].tanh())

@@ -11,9 +11,8 @@ from genderbridge.errors import UserError
 from genderbridge.files import clean, raw_lines
 
 _COLUMNS = 10
-_NOT_A_WORD = re.compile(
-    r"\d+[-.]\d+"
-)  # a range such as 5-6 only spells the words that follow it; 5.1 is an empty node
+# A range such as 5-6 only spells the words that follow it, and 5.1 is an empty node.
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")
 _FEATURES = {"feminine": "Gender=Fem", "masculine": "Gender=Masc"}
 
 

@@ -1,13 +1,13 @@
 """A study that is killed again and again, beside one that is not."""
 
 import os
+import re
 import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
-import pytest
 import yaml
 
 from support import SMALL_STUDY, wait_for, workflow_command
@@ -26,27 +26,29 @@ def finish(folder):
     assert start(folder).wait() == 0, (folder / "printed.txt").read_text()[-3000:]
 
 
+def kill_midway(folder, kills_left, delay):
+    """Lets so few jobs end that some are left for each later kill, on a machine of any speed."""
+    workflow, printed = start(folder), (folder / "printed.txt").read_text
+    wait_for(lambda: "Execute " in printed(), workflow)
+    jobs_left = int(re.search(r"(?m)^total +(\d+)", printed())[1])
+    spared = int(jobs_left > kills_left + 3)
+    wait_for(lambda: printed().count("Finished jobid") >= spared, workflow)
+    moment = time.monotonic() + delay
+    wait_for(lambda: time.monotonic() > moment or printed().count("Finished jobid") > spared, workflow)
+    os.killpg(workflow.pid, signal.SIGKILL)
+    assert workflow.wait() == -signal.SIGKILL
+
+
 def test_twenty_kills_change_no_score(tmp_path):
     unbroken, broken, random = tmp_path / "unbroken", tmp_path / 'l\'été "broken" & co', Random(0)
     for folder in (unbroken, broken):
         folder.mkdir()
         (folder / "config.yaml").write_text(yaml.safe_dump(SMALL_STUDY | {"models": ["B", "B+AUX", "B+ADV"]}))
 
-    def finished_jobs():
-        return (broken / "printed.txt").read_text().count("Finished jobid")
-
     with ThreadPoolExecutor() as pool:
         reference = pool.submit(finish, unbroken)
-        for kill in range(KILLS):
-            workflow = start(broken)
-            # Most runs first finish a job, so that the kills spread over the stages on a machine of any speed.
-            wait_for(lambda kill=kill: finished_jobs() >= (kill % 4 > 0), workflow)
-            time.sleep(random.uniform(0, 0.3 if kill < KILLS // 2 else 3))
-            if workflow.poll() is not None:
-                assert workflow.returncode == 0, (broken / "printed.txt").read_text()[-3000:]
-                pytest.fail(f"the study ended after only {kill} kills")
-            os.killpg(workflow.pid, signal.SIGKILL)
-            workflow.wait()
+        for kills_left in range(KILLS, 0, -1):
+            kill_midway(broken, kills_left, random.uniform(0, random.choice([0.3, 2])))
         finish(broken)
         reference.result()
 

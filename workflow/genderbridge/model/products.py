@@ -45,7 +45,7 @@ def product(tokens: Tensor, matrix: Tensor) -> Tensor:
 def add_outer_products(total: Tensor, first: Tensor, second: Tensor, keep: float = 1) -> Tensor:
     """`total = keep * total + first.T @ second`, outside autograd. Both have a row for each token."""
     if first.dtype != total.dtype:  # in-place products do not take part in mixed precision
-        return total.mul_(keep).add_(first.T @ second)
+        return torch.add(first.T @ second, total, alpha=keep, out=total)
     if whole := _blocked_rows(first):
         with _through_onednn():
             total.addmm_(first[:whole].T, second[:whole], beta=keep)

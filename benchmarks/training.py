@@ -66,7 +66,8 @@ def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: lis
 
 def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
     """The tokens whose weight products would take as long as these, were they all large and square."""
-    shape, on_gpu = work.shape, pick_device().type == "cuda"
+    pick_device()  # for its allocator settings, since each product makes a new tensor
+    shape, on_gpu = work.shape, work.device.type == "cuda"
     source, target = (sum(int(work.corpus.lengths[rows ^ side].sum()) for rows in batches) for side in (0, 1))
     layer = 4 * shape.width**2 + 2 * shape.width * shape.feed_forward
     cross = shape.decoder_layers * 2 * shape.width**2

@@ -14,15 +14,23 @@ from genderbridge.text.codec import JOINER, Codec
 from genderbridge.text.merges import learn_merges
 from genderbridge.text.moses import moses
 from genderbridge.text.symbols import UNKNOWN
-from genderbridge.text.truecase import sentence_starts
+from genderbridge.text.truecase import count_by_place
 from support import SHARED, needs_shared
 
 
 def learn(sentences, language="it", **settings):
-    tokenised = [moses(language).tokenise(sentence) for sentence in sentences]
-    words = Counter(token for tokens in tokenised for token in tokens)
-    at_starts = Counter(tokens[place] for tokens in tokenised for place in sentence_starts(tokens))
-    return Codec.learn(words, at_starts, Subwords(**settings))
+    inside, at_starts = Counter(), Counter()
+    for sentence in sentences:
+        count_by_place(moses(language).tokenise(sentence), inside, at_starts)
+    return Codec.learn(inside, at_starts, Subwords(**settings))
+
+
+def test_a_tie_between_spellings_is_settled_as_moses_does():
+    sentences, truecaser = ["Rosa è qui", "una rosa", "ecco Rosa"], MosesTruecaser()
+    truecaser.train([sentence.split() for sentence in sentences])
+    codec = learn(sentences, merges=50, vocabulary_threshold=1)
+    first, _ = next(codec.words(codec.encode("Rosa è qui", "it")))
+    assert first == truecaser.truecase("Rosa è qui")[0] == "rosa"
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "it", "de"])

@@ -14,21 +14,21 @@ from genderbridge.settings import Subwords
 from genderbridge.text.codec import Codec
 from genderbridge.text.dataset import Sentences
 from genderbridge.text.moses import moses
-from genderbridge.text.truecase import sentence_starts
+from genderbridge.text.truecase import count_by_place
 
 
 def run(text: Path, languages: list[str], subwords: Subwords, folder: Path, threads: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     statistics = read_json(text / "counts.json")
     with tempfile.TemporaryDirectory(dir=folder) as scratch, ProcessPoolExecutor(threads) as pool:
-        words: Counter[str] = Counter()
+        inside: Counter[str] = Counter()
         at_starts: Counter[str] = Counter()
         files = sorted(text.glob("*.tsv"))
         for path, counts in zip(files, pool.map(partial(_tokenise, Path(scratch)), files), strict=True):
             if path.name.startswith("train"):
-                words.update(counts[0])
+                inside.update(counts[0])
                 at_starts.update(counts[1])
-        codec = Codec.learn(words, at_starts, subwords)
+        codec = Codec.learn(inside, at_starts, subwords)
         codec.save(folder / "codec.json")
 
         encode = partial(_encode, folder / "codec.json", languages, subwords.max_length)
@@ -49,21 +49,19 @@ def _languages(path: Path) -> list[str]:
 
 
 def _tokenise(scratch: Path, path: Path) -> tuple[Counter[str], Counter[str]]:
-    """Write the file tokenised, and count all its tokens and those that start a sentence."""
-    words: Counter[str] = Counter()
+    """Write the file tokenised, and count its tokens inside sentences and at their starts."""
+    inside: Counter[str] = Counter()
     at_starts: Counter[str] = Counter()
     tokenisers = [moses(language).tokenise for language in _languages(path)]
 
     def tokenised(pair: Pair) -> Pair:
         sides = [tokenise(side) for tokenise, side in zip(tokenisers, pair, strict=True)]
         for tokens in sides:
-            words.update(tokens)
-            for position in sentence_starts(tokens):
-                at_starts[tokens[position]] += 1
+            count_by_place(tokens, inside, at_starts)
         return tuple(map(" ".join, sides))
 
     write_pairs(scratch / path.name, map(tokenised, read_pairs(path)))
-    return words, at_starts
+    return inside, at_starts
 
 
 def _encode(codec_path: Path, languages: list[str], max_length: int, path: Path) -> Sentences:

@@ -31,9 +31,8 @@ class Codec:
         self.word_ids = lru_cache(maxsize=1 << 20)(self._segment)
 
     @classmethod
-    def learn(cls, words: Counter[str], at_starts: Counter[str], settings: Subwords) -> "Codec":
-        """From the counts of all tokens of the training text, and of those that start a sentence."""
-        inside = words - at_starts
+    def learn(cls, inside: Counter[str], at_starts: Counter[str], settings: Subwords) -> "Codec":
+        """From the training text's counts, as `count_by_place` makes them."""
         truecaser = Truecaser.learn(inside)
         cased = inside.copy()
         for word, count in at_starts.items():
@@ -44,7 +43,7 @@ class Codec:
         if not any(len(piece.removesuffix(JOINER)) > 1 for piece in frequent):
             raise UserError(
                 f"subwords.vocabulary_threshold: no subword occurs {settings.vocabulary_threshold} times in "
-                f"the training text ({words.total():,} words); lower it, or use a larger corpus"
+                f"the training text ({cased.total():,} words); lower it, or use a larger corpus"
             )
         counts = _piece_counts(cased, _segmenter(merges, frequent))
         # Any seen letter may end a new word or sit inside one.

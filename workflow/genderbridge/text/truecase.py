@@ -21,6 +21,14 @@ def sentence_starts(tokens: Sequence[str]) -> list[int]:
     return starts
 
 
+def count_by_place(tokens: Sequence[str], inside: Counter[str], at_starts: Counter[str]) -> None:
+    """Counted apart, because Moses settles a tie by the spelling that it first met inside a sentence."""
+    rest = list(tokens)
+    for position in reversed(sentence_starts(tokens)):
+        at_starts[rest.pop(position)] += 1
+    inside.update(rest)
+
+
 class Truecaser:
     def __init__(self, forms: Iterable[str]) -> None:
         """`forms` holds the spellings seen inside sentences, the commonest first."""

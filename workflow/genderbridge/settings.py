@@ -110,6 +110,7 @@ class Training(Schedule):
     warmup: PositiveInt = 8000
     cooldown: Annotated[float, Field(ge=0, le=1)] = 0
     label_smoothing: Share = 0.1
+    align_embeddings: bool = False
     compile: bool = False
 
 

@@ -9,6 +9,7 @@ from genderbridge.model.device import pick_device
 from genderbridge.model.folder import CODEC, Card, save_model
 from genderbridge.settings import Addition, Architecture, Training
 from genderbridge.text.dataset import Sentences
+from genderbridge.training.alignment import aligned_embedding
 from genderbridge.training.loop import Trainer
 from genderbridge.training.objectives import Adversarial, Similarity, Translation
 from genderbridge.training.state import read_progress
@@ -34,14 +35,12 @@ def run(
     torch.manual_seed(seed)
     network = card.build()
     network.initialise()
+    train, valid = Sentences.load(data / "train"), Sentences.load(data / "valid")
+    if training.align_embeddings and not parent:
+        network.embedding.data = aligned_embedding(train, languages.index(bridge), vocabulary, architecture.width)
     if addition:
         training = training.model_copy(update={"epochs": addition.epochs})
-    common = (
-        network.to(pick_device()),
-        Sentences.load(data / "train"),
-        Sentences.load(data / "valid"),
-        training,
-    )
+    common = network.to(pick_device()), train, valid, training
     objective: Translation
     if addition and model.endswith("AUX"):
         objective = Similarity(*common, addition.weight)
@@ -52,7 +51,7 @@ def run(
 
     # The stamp covers contents, not dates: a rerun that changed nothing here finds its model finished.
     settings = [section.model_dump() for section in (card, training, addition) if section]
-    contents = [objective.train.checksum(), objective.valid.checksum()]
+    contents = [train.checksum(), valid.checksum()]
     stamp = fingerprint([code, seed, settings, contents, parent and read_progress(parent).stamp])
     trainer = Trainer(objective, training, last.parent, stamp, seed)
     save_model(weights.parent, card, trainer.run(parent, f"{bridge}/{model}/{seed}"))

@@ -2,7 +2,6 @@
 
 import io
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -41,20 +40,13 @@ def compare(data: Path, scratch: Path, rounds: int) -> Iterator[dict[str, object
         write_json(scratch / bridge / "counts.json", {name: {"training": PAIRS} for name in _pairs_of(bridge)})
     rates = race({OURS: partial(every_bridge, ours, scratch), PEER: partial(every_bridge, theirs, scratch)}, rounds)
     for bridge in BRIDGES:
-        lines = list(zip(_our_lines(scratch / bridge), read_lines(scratch / bridge / "theirs.txt"), strict=True))
-        # Where a word is equally often capitalised and not, the two truecasers break the tie differently.
-        differing = [(mine, other) for mine, other in lines if mine != other]
-        print(f"  {bridge}: {len(differing)} of {len(lines):,} lines differ", file=sys.stderr)
-        assert all(_uncased_words(mine) == _uncased_words(other) for mine, other in differing), "the words differ"
+        assert _our_lines(scratch / bridge) == list(read_lines(scratch / bridge / "theirs.txt")), "the outputs differ"
     yield against_fastest("prepare", "pairs/s", rates, PEER)
 
 
-def _uncased_words(line: str) -> str:
-    return line.replace("@@ ", "").lower()
-
-
 def _pairs_of(bridge: str) -> list[str]:
-    return [pair_name(bridge, language) for language in LANGUAGES if language != bridge]
+    """In the order in which `encode` reads them, since that settles the truecaser's ties."""
+    return sorted(pair_name(bridge, language) for language in LANGUAGES if language != bridge)
 
 
 def every_bridge(prepare: Callable[[Path], None], scratch: Path) -> Lap:

@@ -22,17 +22,18 @@ splits:
   # Every bridge gets as much French and Italian as Spanish has outside the tests, so that size cannot pass for
   # a bridge effect.
   max_pairs: {fr: 37500, it: 16400, en: 10000, de: 10000, es: 10000}
-subwords: {merges: 4000, vocabulary_threshold: 10}
-model: {encoder_layers: 3, decoder_layers: 2, width: 128, feed_forward: 384, heads: 4, dropout: 0, word_dropout: 0}
+subwords: {merges: 8000, vocabulary_threshold: 5}
+model: {encoder_layers: 4, decoder_layers: 1, width: 128, feed_forward: 384, heads: 4, dropout: 0, word_dropout: 0}
 training:
-  epochs: 7
+  epochs: 5
   checkpoints_per_epoch: 4
   average_best: 3
   update_tokens: 1500
   learning_rate: 0.004
-  warmup: 1000
+  warmup: 400
   cooldown: 0.5
-continuation: {epochs: 1, aux_weight: 10, adv_weight: 0.1}
+  align_embeddings: true
+continuation: {epochs: 2}
 
 guidance:
   enabled: true

@@ -58,32 +58,33 @@ splits:
     de: 10000
     es: 10000
 subwords:
-  merges: 4000
-  vocabulary_threshold: 10
+  merges: 8000
+  vocabulary_threshold: 5
   max_length: 255
 model:
-  encoder_layers: 3
-  decoder_layers: 2
+  encoder_layers: 4
+  decoder_layers: 1
   width: 128
   feed_forward: 384
   heads: 4
   dropout: 0.0
   word_dropout: 0.0
 training:
-  epochs: 7
+  epochs: 5
   patience: 10
   checkpoints_per_epoch: 4
   average_best: 3
   update_tokens: 1500
   batch_tokens: 8192
   learning_rate: 0.004
-  warmup: 1000
+  warmup: 400
   cooldown: 0.5
   label_smoothing: 0.1
+  align_embeddings: true
   compile: false
 continuation:
-  epochs: 1
-  aux_weight: 10.0
+  epochs: 2
+  aux_weight: 0.1
   adv_weight: 0.1
 decoding:
   beam: 4

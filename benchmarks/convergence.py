@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from benchmarks.workload import Workload
-from genderbridge.model.device import pick_device
-from genderbridge.settings import Training
-from genderbridge.text.dataset import Sentences
-from genderbridge.training.loop import Trainer, Update
-from genderbridge.training.objectives import Translation
+from genderbridge.core.settings import Training
+from genderbridge.nmt.model.device import pick_device
+from genderbridge.nmt.text.dataset import Sentences
+from genderbridge.nmt.training.loop import Trainer, Update
+from genderbridge.nmt.training.objectives import Translation
 
 COLUMNS = ("path", "seed", "step", "valid_loss")
 SETTINGS = Training(epochs=1, checkpoints_per_epoch=4, update_tokens=512, learning_rate=0.002, warmup=50)

@@ -10,9 +10,9 @@ import torch
 from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, race, rate
 from benchmarks.workload import PAD, Workload
-from genderbridge.decoding.lattice import Ids
-from genderbridge.decoding.translator import Translator
-from genderbridge.model.folder import save_model
+from genderbridge.nmt.model.folder import save_model
+from genderbridge.search.lattice import Ids
+from genderbridge.systems.trained import Translator
 
 BEAM, LENGTH = 4, 32
 

@@ -9,16 +9,16 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from benchmarks.race import OURS, Lap, against_fastest, race
-from genderbridge.corpus.items import read_items
-from genderbridge.decoding.beam import beam_search
-from genderbridge.decoding.guidance import CANDIDATES, Guide, Steering
-from genderbridge.decoding.lattice import Ids
-from genderbridge.decoding.translator import Translator
-from genderbridge.jobs import discriminator as discriminator_job
-from genderbridge.model.discriminator import load_discriminator
-from genderbridge.model.packing import Packed
-from genderbridge.settings import Discriminator
-from genderbridge.study import load_study
+from genderbridge.core.items import read_items
+from genderbridge.core.settings import Discriminator
+from genderbridge.nmt.model.discriminator import load_discriminator
+from genderbridge.nmt.model.packing import Packed
+from genderbridge.search.beam import beam_search
+from genderbridge.search.guidance import CANDIDATES, Guide, Steering
+from genderbridge.search.lattice import Ids
+from genderbridge.study.jobs import discriminator as discriminator_job
+from genderbridge.study.resolve import load_study
+from genderbridge.systems.trained import Translator
 
 MODEL = "models/en/B/1"
 WEIGHT = 2

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from benchmarks.workload import MAX_LENGTH, PAD, START, Workload
-from genderbridge.text.symbols import EOS
+from genderbridge.nmt.text.symbols import EOS
 
 # The network, and its loss for padded sources and padded targets that begin with START.
 Peer = tuple[nn.Module, Callable[[Tensor, Tensor], Tensor]]

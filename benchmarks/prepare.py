@@ -17,13 +17,13 @@ from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
 from benchmarks.race import OURS, Lap, against_fastest, race
-from genderbridge.corpus.opus import read_opus
-from genderbridge.corpus.pairs import draw, pair_name, read_pairs, write_pairs
-from genderbridge.files import read_lines, write_json, write_lines
-from genderbridge.jobs import encode
-from genderbridge.settings import Subwords
-from genderbridge.text.codec import JOINER, Codec
-from genderbridge.text.dataset import Sentences
+from genderbridge.core.files import read_lines, write_json, write_lines
+from genderbridge.core.pairs import draw, pair_name, read_pairs, write_pairs
+from genderbridge.core.settings import Subwords
+from genderbridge.corpora.opus import read_opus
+from genderbridge.nmt.text.codec import JOINER, Codec
+from genderbridge.nmt.text.dataset import Sentences
+from genderbridge.study.jobs import encode
 
 BRIDGES, LANGUAGES = ["en", "de", "es"], ["en", "de", "es", "fr", "it"]
 PAIRS = 16_000

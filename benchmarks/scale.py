@@ -17,8 +17,8 @@ from random import Random
 import psutil
 import yaml
 
-from genderbridge.corpus.opus import read_opus
-from genderbridge.files import write_lines
+from genderbridge.core.files import write_lines
+from genderbridge.corpora.opus import read_opus
 
 
 def write_corpus(data: Path, folder: Path, size: int) -> None:

@@ -9,12 +9,12 @@ import torch
 from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, race
 from benchmarks.workload import START, Workload
-from genderbridge.model.device import mixed_precision, pick_device
-from genderbridge.model.products import product
-from genderbridge.settings import Training
-from genderbridge.text.dataset import Integers
-from genderbridge.training.loop import Trainer
-from genderbridge.training.objectives import Translation
+from genderbridge.core.settings import Training
+from genderbridge.nmt.model.device import mixed_precision, pick_device
+from genderbridge.nmt.model.products import product
+from genderbridge.nmt.text.dataset import Integers
+from genderbridge.nmt.training.loop import Trainer
+from genderbridge.nmt.training.objectives import Translation
 
 GPU_PEERS = {"transformers Marian": peers.marian, "nn.Transformer": peers.torch_transformer}
 CPU_PEERS = GPU_PEERS | {"eole": peers.eole, "Sockeye": peers.sockeye}

@@ -8,12 +8,13 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from genderbridge.corpus.geneval import read_geneval
-from genderbridge.corpus.mustshe import write_test_file
-from genderbridge.corpus.opus import read_opus
-from genderbridge.files import write_lines
-from genderbridge.inputs import Inputs
-from genderbridge.study import WORKFLOW_ROOT, load_study
+from genderbridge.core.files import write_lines
+from genderbridge.core.paths import WORKFLOW_ROOT
+from genderbridge.corpora.opus import read_opus
+from genderbridge.study.inputs import Inputs
+from genderbridge.study.resolve import load_study
+from genderbridge.testsets.geneval import read_geneval
+from genderbridge.testsets.mustshe import write_test_file
 
 ROUNDS = 3
 

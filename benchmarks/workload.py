@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from genderbridge.corpus.geneval import read_geneval
-from genderbridge.model.folder import CODEC, Card
-from genderbridge.settings import Architecture, Subwords
-from genderbridge.text.codec import Codec
-from genderbridge.text.dataset import Integers, Sentences
-from genderbridge.text.moses import moses
-from genderbridge.text.symbols import UNKNOWN
-from genderbridge.training.batches import plan_epoch
+from genderbridge.core.settings import Architecture, Subwords
+from genderbridge.languages.moses import moses
+from genderbridge.nmt.model.folder import CODEC, Card
+from genderbridge.nmt.text.codec import Codec
+from genderbridge.nmt.text.dataset import Integers, Sentences
+from genderbridge.nmt.text.symbols import UNKNOWN
+from genderbridge.nmt.training.batches import plan_epoch
+from genderbridge.testsets.geneval import read_geneval
 
 # No peer has word dropout.
 SMALL = Architecture(encoder_layers=3, decoder_layers=3, width=128, feed_forward=512, heads=4, word_dropout=0), 4000

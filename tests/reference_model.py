@@ -5,7 +5,7 @@ import math
 import torch
 from torch.nn import functional as F
 
-from genderbridge.text.symbols import EOS, SPECIALS
+from genderbridge.nmt.text.symbols import EOS, SPECIALS
 
 
 def attend(attention, queries, memory, projection, dropout, padding=None, mask=None):

@@ -16,12 +16,12 @@ import yaml
 from click.testing import CliRunner
 
 from genderbridge.cli import main
-from genderbridge.model.transformer import Transformer
-from genderbridge.settings import Architecture, Training
-from genderbridge.text.dataset import Sentences
-from genderbridge.text.symbols import EOS, SPECIALS
-from genderbridge.training.loop import Trainer
-from genderbridge.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.core.settings import Architecture, Training
+from genderbridge.nmt.model.transformer import Transformer
+from genderbridge.nmt.text.dataset import Sentences
+from genderbridge.nmt.text.symbols import EOS, SPECIALS
+from genderbridge.nmt.training.loop import Trainer
+from genderbridge.nmt.training.objectives import Adversarial, Similarity, Translation
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"

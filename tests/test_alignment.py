@@ -8,13 +8,13 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from genderbridge.files import write_json
-from genderbridge.jobs import train
-from genderbridge.settings import Architecture, Training
-from genderbridge.text.dataset import Sentences
-from genderbridge.text.symbols import EOS
-from genderbridge.training import alignment
-from genderbridge.training.alignment import aligned_embedding, translation_counts
+from genderbridge.core.files import write_json
+from genderbridge.core.settings import Architecture, Training
+from genderbridge.nmt.text.dataset import Sentences
+from genderbridge.nmt.text.symbols import EOS
+from genderbridge.nmt.training import alignment
+from genderbridge.nmt.training.alignment import aligned_embedding, translation_counts
+from genderbridge.study.jobs import train
 
 WORDS, FIRST, BRIDGE = 20, 4, 1
 VOCABULARY = FIRST + 3 * WORDS

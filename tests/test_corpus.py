@@ -4,17 +4,17 @@ from collections import Counter
 
 import pytest
 
-from genderbridge.corpus import mustc
-from genderbridge.corpus.download import ATTEMPTS, download
-from genderbridge.corpus.filters import filtered, without
-from genderbridge.corpus.geneval import read_geneval
-from genderbridge.corpus.items import Item, Term, sentence_groups, without_long
-from genderbridge.corpus.mustshe import read_release
-from genderbridge.corpus.pairs import sentence_key
-from genderbridge.corpus.parallel import read_corpus
-from genderbridge.corpus.synthetic import synthesise
-from genderbridge.errors import UserError
-from genderbridge.settings import Corpus, Filters, Grammar
+from genderbridge.core.download import ATTEMPTS, download
+from genderbridge.core.errors import UserError
+from genderbridge.core.items import Item, Term, sentence_groups, without_long
+from genderbridge.core.pairs import sentence_key
+from genderbridge.core.settings import Corpus, Filters, Grammar
+from genderbridge.corpora import mustc
+from genderbridge.corpora.filters import filtered, without
+from genderbridge.corpora.parallel import read_corpus
+from genderbridge.nmt.demo.synthetic import synthesise
+from genderbridge.testsets.geneval import read_geneval
+from genderbridge.testsets.mustshe import read_release
 from support import SHARED, needs_shared, write, write_geneval, write_opus
 
 

@@ -7,19 +7,19 @@ import torch
 from torch.nn import functional as F
 
 import reference_model
-from genderbridge.corpus.items import Item, Term
-from genderbridge.decoding import guidance
-from genderbridge.decoding.beam import beam_search, top_tokens
-from genderbridge.decoding.guidance import Guide, Guided, Steering
-from genderbridge.decoding.lattice import WithinLattice
-from genderbridge.decoding.stepper import TransformerStepper
+from genderbridge.core.items import Item, Term
+from genderbridge.core.settings import Training
 from genderbridge.evaluation.tuning import choose_weight
-from genderbridge.model.discriminator import Discriminator
-from genderbridge.model.packing import Packed
-from genderbridge.settings import Training
-from genderbridge.text.symbols import EOS
-from genderbridge.training.loop import Trainer
-from genderbridge.training.objectives import Translation
+from genderbridge.nmt.model.discriminator import Discriminator
+from genderbridge.nmt.model.packing import Packed
+from genderbridge.nmt.text.symbols import EOS
+from genderbridge.nmt.training.loop import Trainer
+from genderbridge.nmt.training.objectives import Translation
+from genderbridge.search import guidance
+from genderbridge.search.beam import beam_search, top_tokens
+from genderbridge.search.guidance import Guide, Guided, Steering
+from genderbridge.search.lattice import WithinLattice
+from genderbridge.search.stepper import TransformerStepper
 from support import CPU, VOCABULARY, cipher_corpus, network, random_ids
 
 RANDOM = np.random.default_rng(0)

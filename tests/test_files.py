@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from genderbridge.errors import UserError
-from genderbridge.files import MAX_LINE_BYTES, atomic, clean, read_aligned, read_lines, read_table, write_table
+from genderbridge.core.errors import UserError
+from genderbridge.core.files import MAX_LINE_BYTES, atomic, clean, read_aligned, read_lines, read_table, write_table
 from support import write
 
 

@@ -7,14 +7,14 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from genderbridge.decoding.beam import beam_search
-from genderbridge.decoding.stepper import TransformerStepper
-from genderbridge.model import attention
-from genderbridge.model.device import mixed_precision
-from genderbridge.model.packing import Packed
-from genderbridge.settings import Training
-from genderbridge.training.loop import Trainer
-from genderbridge.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.core.settings import Training
+from genderbridge.nmt.model import attention
+from genderbridge.nmt.model.device import mixed_precision
+from genderbridge.nmt.model.packing import Packed
+from genderbridge.nmt.training.loop import Trainer
+from genderbridge.nmt.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.search.beam import beam_search
+from genderbridge.search.stepper import TransformerStepper
 from support import CPU, TRAIN, VALID, cipher_corpus, network, trainer
 
 GPU, UPDATE = torch.device("cuda"), [np.arange(20)]

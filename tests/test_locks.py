@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import pytest
 
-from genderbridge.errors import UserError
-from genderbridge.locks import hold_gpu, hold_study
+from genderbridge.core.errors import UserError
+from genderbridge.core.locks import hold_gpu, hold_study
 
 # The job runner on a made-up machine with two GPUs. The job notes when it has which one.
 JOB = """
 import json, sys, time, types
-from genderbridge.jobs.__main__ import main
+from genderbridge.study.jobs.__main__ import main
 
 def run():
     started = time.time()
@@ -20,14 +20,14 @@ def run():
 
 devices = []
 cuda = types.SimpleNamespace(is_available=lambda: True, device_count=lambda: 2, set_device=devices.append)
-sys.modules |= {"torch": types.SimpleNamespace(cuda=cuda), "genderbridge.jobs.note": types.SimpleNamespace(run=run)}
+sys.modules |= {"torch": types.SimpleNamespace(cuda=cuda), "genderbridge.study.jobs.note": types.SimpleNamespace(run=run)}
 sys.exit(main("{}", json.dumps({"module": "note", "code": "", "settings": {}}), sys.argv[1], "1"))
 """
 
 HOLDER = """
 import sys
 from pathlib import Path
-from genderbridge.locks import hold_gpu, hold_study
+from genderbridge.core.locks import hold_gpu, hold_study
 hold_study(Path(sys.argv[1]))
 print(hold_gpu(Path(sys.argv[1]), 2), flush=True)
 sys.stdin.read()

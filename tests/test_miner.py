@@ -2,14 +2,14 @@ from collections import Counter
 
 import pytest
 
-from genderbridge.corpus.items import Term
-from genderbridge.corpus.mining.labels import Labelled
-from genderbridge.corpus.mining.language import language
-from genderbridge.corpus.mining.lexicon import learn_lexicon
-from genderbridge.corpus.mining.miner import Miner
-from genderbridge.corpus.mining.reading import Reader
-from genderbridge.corpus.mustshe import read_test_file
-from genderbridge.corpus.pairs import sentence_key
+from genderbridge.core.items import Term
+from genderbridge.core.pairs import sentence_key
+from genderbridge.gender.labels import Labelled
+from genderbridge.gender.lexicon import learn_lexicon
+from genderbridge.gender.reading import Reader
+from genderbridge.languages.rules import language
+from genderbridge.testsets.miner import Miner
+from genderbridge.testsets.mustshe import read_test_file
 from support import SHARED, cli, needs_shared, write_opus
 
 TWINS = {

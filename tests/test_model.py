@@ -6,14 +6,14 @@ import torch
 from torch.nn import functional as F
 
 import reference_model
-from genderbridge.errors import UserError
-from genderbridge.model.dropout import Dropout, seed_noise
-from genderbridge.model.folder import CARD, CODEC, Card, load_model, save_model
-from genderbridge.model.packing import Packed
-from genderbridge.settings import Architecture, Training
-from genderbridge.text.dataset import Sentences
-from genderbridge.training import loss
-from genderbridge.training.objectives import Translation
+from genderbridge.core.errors import UserError
+from genderbridge.core.settings import Architecture, Training
+from genderbridge.nmt.model.dropout import Dropout, seed_noise
+from genderbridge.nmt.model.folder import CARD, CODEC, Card, load_model, save_model
+from genderbridge.nmt.model.packing import Packed
+from genderbridge.nmt.text.dataset import Sentences
+from genderbridge.nmt.training import loss
+from genderbridge.nmt.training.objectives import Translation
 from support import CPU, VOCABULARY, cipher_corpus, network, random_ids
 
 
@@ -43,7 +43,7 @@ def test_the_same_code_trains_in_bf16(monkeypatch):
     corpus, model = cipher_corpus(4), network()
     objective = Translation(model, corpus, corpus, Training())
     exact = objective.validate()
-    monkeypatch.setattr("genderbridge.training.objectives.mixed_precision", lambda _: torch.autocast("cpu"))
+    monkeypatch.setattr("genderbridge.nmt.training.objectives.mixed_precision", lambda _: torch.autocast("cpu"))
     objective.backward([np.arange(8)])
     assert objective.validate() == pytest.approx(exact, rel=0.02) and objective.validate() != exact
     assert all(weight.grad.isfinite().all() for weight in model.parameters())

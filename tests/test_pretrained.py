@@ -11,17 +11,17 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import MT5Config, MT5ForConditionalGeneration, PreTrainedTokenizerFast
 
 import reference_model
-from genderbridge.corpus.conllu import read_conllu
-from genderbridge.corpus.europarl import read_europarl
-from genderbridge.corpus.grammar import random_clause, sentence
-from genderbridge.corpus.items import GENDERS
-from genderbridge.corpus.parlamint import read_speakers, read_speeches
-from genderbridge.corpus.speakers import read_spoken
-from genderbridge.corpus.synthetic import synthesise
-from genderbridge.decoding.pretrained import PretrainedTranslator
-from genderbridge.errors import UserError
-from genderbridge.model.pretrained import kept_pieces, load_original, load_trimmed, piece_ids, save_trimmed, trim
-from genderbridge.settings import Grammar, Speeches
+from genderbridge.core.errors import UserError
+from genderbridge.core.items import GENDERS
+from genderbridge.core.settings import Grammar, Speeches
+from genderbridge.corpora.conllu import read_conllu
+from genderbridge.corpora.europarl import read_europarl
+from genderbridge.corpora.parlamint import read_speakers, read_speeches
+from genderbridge.gender.speakers import read_spoken
+from genderbridge.nmt.demo.grammar import random_clause, sentence
+from genderbridge.nmt.demo.synthetic import synthesise
+from genderbridge.nmt.model.pretrained import kept_pieces, load_original, load_trimmed, piece_ids, save_trimmed, trim
+from genderbridge.systems.pretrained import PretrainedTranslator
 from support import SHARED, compile_tables, needs_shared, read_csv, run_workflow, write
 
 TEXT = ["I am tired today.", "The house is wonderful.", "Sono stanca."]

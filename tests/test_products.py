@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from genderbridge.model import products
+from genderbridge.nmt.model import products
 
 
 @pytest.fixture(params=[False, True], ids=["this processor's way", "in blocks"])

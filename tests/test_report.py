@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from genderbridge.files import write_table
+from genderbridge.core.files import write_table
 from genderbridge.report.answers import answers
 from genderbridge.report.results import Results
 from genderbridge.report.score_tables import AVERAGE, render

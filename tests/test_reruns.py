@@ -11,7 +11,7 @@ from random import Random
 import pytest
 import yaml
 
-from genderbridge.corpus.grammar import random_clause, sentence
+from genderbridge.nmt.demo.grammar import random_clause, sentence
 from support import ROOT, TINY_MODEL, write
 
 RANDOM = Random(0)
@@ -83,8 +83,8 @@ AFTER_TRAINING = {"decode", "measure", "score", "probe", "score_probes", "exampl
     [
         ("report/figures.py", "WIDER = True", {"report"}),
         ("evaluation/bootstrap.py", "WIDER = True", {"score", "score_probes", "record", "report"}),
-        ("training/loss.py", "WIDER = True", {"train", *AFTER_TRAINING}),
-        ("training/loss.py", "# a comment", set()),
+        ("nmt/training/loss.py", "WIDER = True", {"train", *AFTER_TRAINING}),
+        ("nmt/training/loss.py", "# a comment", set()),
     ],
 )
 def test_an_edit_reruns_what_imports_it(study, module, addition, reruns):

@@ -7,17 +7,17 @@ import pytest
 import torch
 from transformers import MT5Config, MT5ForConditionalGeneration
 
-from genderbridge import settings
-from genderbridge.corpus.items import GENDERS
-from genderbridge.corpus.speakers import Spoken
-from genderbridge.errors import UserError
-from genderbridge.model.discriminator import Discriminator
-from genderbridge.training import loop
-from genderbridge.training.discrimination import Discrimination, Examples
-from genderbridge.training.fine_tuning import FineTuning
-from genderbridge.training.loop import Trainer
-from genderbridge.training.objectives import Adversarial, Similarity
-from genderbridge.training.state import read_progress
+from genderbridge.core import settings
+from genderbridge.core.errors import UserError
+from genderbridge.core.items import GENDERS
+from genderbridge.gender.speakers import Spoken
+from genderbridge.nmt.model.discriminator import Discriminator
+from genderbridge.nmt.training import loop
+from genderbridge.nmt.training.discrimination import Discrimination, Examples
+from genderbridge.nmt.training.fine_tuning import FineTuning
+from genderbridge.nmt.training.loop import Trainer
+from genderbridge.nmt.training.objectives import Adversarial, Similarity
+from genderbridge.nmt.training.state import read_progress
 from support import TRAIN, VALID, VOCABULARY, trainer
 
 

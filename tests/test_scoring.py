@@ -4,12 +4,12 @@ from random import Random
 import pytest
 import sacrebleu
 
-from genderbridge.corpus.items import Item, Term
+from genderbridge.core.items import Item, Term
+from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.counts import SentenceCounter
-from genderbridge.evaluation.language import LanguageCheck
 from genderbridge.evaluation.scorer import Scorer
 from genderbridge.evaluation.terms import judge_chain, match_terms, output_words
-from genderbridge.settings import Bootstrap
+from genderbridge.languages.identify import LanguageCheck
 from support import SCORER_CASE, cli, pooled, read_csv, write
 
 TEST, HYPOTHESES = SCORER_CASE / "MONOLINGUAL.it_v1.2.tsv", SCORER_CASE / "hypotheses.it"

@@ -5,12 +5,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from genderbridge.corpus.items import GENDERS, Item, Term
+from genderbridge.core.items import GENDERS, Item, Term
+from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights, summarise
 from genderbridge.evaluation.comparisons import compare, holm_adjusted
 from genderbridge.evaluation.metrics import signed_gap
-from genderbridge.evaluation.probes import Encoded, control_labels, probe_hits
-from genderbridge.settings import Bootstrap
+from genderbridge.nmt.probes import Encoded, control_labels, probe_hits
 
 SENTENCES, TRIALS = 60, 600
 GROUPS = np.repeat(np.arange(2 * SENTENCES), 2)  # each sentence is tested in two directions

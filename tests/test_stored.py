@@ -7,10 +7,10 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 
-from genderbridge.model.folder import WEIGHTS, load_model
-from genderbridge.settings import Training
-from genderbridge.training.objectives import Translation
-from genderbridge.training.state import read_progress, restore_state
+from genderbridge.core.settings import Training
+from genderbridge.nmt.model.folder import WEIGHTS, load_model
+from genderbridge.nmt.training.objectives import Translation
+from genderbridge.nmt.training.state import read_progress, restore_state
 from support import CPU, ROOT, TRAIN, cli
 
 STORED = ROOT / "tests" / "data" / "format-1"

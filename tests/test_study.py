@@ -1,10 +1,10 @@
 import pytest
 
-from genderbridge.errors import UserError
-from genderbridge.fingerprint import imported_modules
-from genderbridge.inputs import Inputs
-from genderbridge.settings import Study
-from genderbridge.study import _keys, load_study
+from genderbridge.core.errors import UserError
+from genderbridge.core.settings import Study
+from genderbridge.study.code import imported_modules
+from genderbridge.study.inputs import Inputs
+from genderbridge.study.resolve import _keys, load_study
 from support import ROOT, write
 
 
@@ -57,12 +57,15 @@ def test_missing_open_data_is_planned_as_downloads(tmp_path):
 
 
 def test_a_stage_depends_on_its_own_code_alone():
-    training, report = imported_modules("genderbridge.jobs.train"), imported_modules("genderbridge.jobs.report")
-    assert "genderbridge.training.loss" in training - report
+    training, report = (
+        imported_modules("genderbridge.study.jobs.train"),
+        imported_modules("genderbridge.study.jobs.report"),
+    )
+    assert "genderbridge.nmt.training.loss" in training - report
     assert "genderbridge.report.figures" in report - training
 
 
-@pytest.mark.parametrize("module", ["jobs.measure", "jobs.score", "jobs.report", "evaluation.audit"])
+@pytest.mark.parametrize("module", ["study.jobs.measure", "study.jobs.score", "study.jobs.report", "evaluation.audit"])
 def test_scoring_and_reporting_stay_clear_of_the_networks(module):
     assert not [name for name in imported_modules(f"genderbridge.{module}") if ".model." in name]
 

@@ -7,14 +7,14 @@ from sacremoses import MosesPunctNormalizer, MosesTokenizer, MosesTruecaser
 from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
-from genderbridge.corpus.opus import read_opus
-from genderbridge.errors import UserError
-from genderbridge.settings import Subwords
-from genderbridge.text.codec import JOINER, Codec
-from genderbridge.text.merges import learn_merges
-from genderbridge.text.moses import moses
-from genderbridge.text.symbols import UNKNOWN
-from genderbridge.text.truecase import count_by_place
+from genderbridge.core.errors import UserError
+from genderbridge.core.settings import Subwords
+from genderbridge.corpora.opus import read_opus
+from genderbridge.languages.moses import moses
+from genderbridge.nmt.text.codec import JOINER, Codec
+from genderbridge.nmt.text.merges import learn_merges
+from genderbridge.nmt.text.symbols import UNKNOWN
+from genderbridge.nmt.text.truecase import count_by_place
 from support import SHARED, needs_shared
 
 

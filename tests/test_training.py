@@ -3,12 +3,12 @@ import pytest
 import torch
 from benchmarks.convergence import Plain
 
-from genderbridge.model.folder import write_tensors
-from genderbridge.settings import Training
-from genderbridge.training.batches import Batch, plan_epoch
-from genderbridge.training.checkpoints import average
-from genderbridge.training.loop import Trainer
-from genderbridge.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.core.settings import Training
+from genderbridge.nmt.model.folder import write_tensors
+from genderbridge.nmt.training.batches import Batch, plan_epoch
+from genderbridge.nmt.training.checkpoints import average
+from genderbridge.nmt.training.loop import Trainer
+from genderbridge.nmt.training.objectives import Adversarial, Similarity, Translation
 from support import CPU, TRAIN, VALID, network, trainer
 
 EVERYTHING = np.concatenate([np.arange(0, 80, 2), np.arange(1, 80, 2)])

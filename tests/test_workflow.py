@@ -10,14 +10,14 @@ from zipfile import ZipFile
 import pytest
 import yaml
 
-from genderbridge.corpus import mustc
-from genderbridge.corpus.grammar import GENDERED_PREDICATES, LANGUAGES, random_clause, sentence
-from genderbridge.corpus.items import GENDERS, read_items
-from genderbridge.corpus.mustshe import write_test_file
-from genderbridge.corpus.speakers import read_spoken
-from genderbridge.corpus.synthetic import synthesise
-from genderbridge.settings import Grammar
-from genderbridge.study import load_study
+from genderbridge.core.items import GENDERS, read_items
+from genderbridge.core.settings import Grammar
+from genderbridge.corpora import mustc
+from genderbridge.gender.speakers import read_spoken
+from genderbridge.nmt.demo.grammar import GENDERED_PREDICATES, LANGUAGES, random_clause, sentence
+from genderbridge.nmt.demo.synthetic import synthesise
+from genderbridge.study.resolve import load_study
+from genderbridge.testsets.mustshe import write_test_file
 from support import (
     ROOT,
     SMALL_STUDY,

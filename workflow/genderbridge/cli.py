@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from genderbridge.errors import UserError
+from genderbridge.core.errors import UserError
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -55,7 +55,7 @@ def run(options: tuple[str, ...]) -> None:
     genderbridge run --cores all
     genderbridge run --cores all --config study=tatoeba
     """
-    from genderbridge.study import WORKFLOW_ROOT
+    from genderbridge.core.paths import WORKFLOW_ROOT
 
     snakefile = str(WORKFLOW_ROOT / "Snakefile")
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *options])
@@ -82,7 +82,7 @@ def score(
 
     Each HYPOTHESES file has one line for each row of TEST. Further systems are compared with the first.
     """
-    from genderbridge.evaluation.language import start_loading
+    from genderbridge.languages.identify import start_loading
 
     start_loading()
     from genderbridge.evaluation.audit import audit
@@ -110,8 +110,8 @@ def score(
 @click.option("--beam", default=4, show_default=True, type=click.IntRange(1, 32), help="The beam's size.")
 def translate(model_dir: Path, source: str, target: str, via: str | None, gender: str | None, beam: int) -> None:
     """Translate standard input to standard output, line for line."""
-    from genderbridge.decoding.translator import Translator
-    from genderbridge.files import clean, decode_lines
+    from genderbridge.core.files import clean, decode_lines
+    from genderbridge.systems.trained import Translator
 
     translator = Translator(model_dir, beam)
     gc.freeze()  # else the exit walks all that torch has imported
@@ -132,8 +132,8 @@ def mine(folder: Path, langs: tuple[str, ...], out: Path, items: int) -> None:
     It reads the languages' pairs with each other and with English. DIR may also be a data folder that
     holds opus/Tatoeba.
     """
-    from genderbridge.corpus.mining.miner import Miner
     from genderbridge.report.terminal import mining_text
+    from genderbridge.testsets.miner import Miner
 
     tatoeba = folder / "opus" / "Tatoeba"
     miner = Miner(tatoeba if tatoeba.is_dir() else folder, sorted(set(langs) - {"en"}))

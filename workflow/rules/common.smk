@@ -5,12 +5,13 @@ import sys
 
 from pydantic_core import to_jsonable_python
 
-from genderbridge.corpus.pairs import pair_name
-from genderbridge.errors import UserError
-from genderbridge.fingerprint import code_fingerprint
-from genderbridge.inputs import Inputs
-from genderbridge.locks import hold_study
-from genderbridge.study import PACKAGE, WORKFLOW_ROOT, load_study
+from genderbridge.core.pairs import pair_name
+from genderbridge.core.errors import UserError
+from genderbridge.study.code import code_fingerprint
+from genderbridge.study.inputs import Inputs
+from genderbridge.core.locks import hold_study
+from genderbridge.study.resolve import load_study
+from genderbridge.core.paths import PACKAGE, WORKFLOW_ROOT
 
 try:
     STUDY = load_study(config)
@@ -50,7 +51,7 @@ def job(module, *keys, **values):
     def describe(wildcards):
         settings = {key: getattr(STUDY, key) for key in keys} | dict(wildcards.items())
         settings |= {key: value(wildcards) if callable(value) else value for key, value in values.items()}
-        code = code_fingerprint(f"genderbridge.jobs.{module}")
+        code = code_fingerprint(f"genderbridge.study.jobs.{module}")
         return json.dumps({"module": module, "code": code, "settings": to_jsonable_python(settings)})
 
     return describe
@@ -59,7 +60,7 @@ def job(module, *keys, **values):
 def command(wildcards, input, output):
     """The job gets its named files as arguments. Unnamed ones only tie it into the graph."""
     files = {name: paths for side in (input, output) for name, paths in side.items()}
-    return [*PYTHON, "-m", "genderbridge.jobs", json.dumps(files)]
+    return [*PYTHON, "-m", "genderbridge.study.jobs", json.dumps(files)]
 
 
 def shared_threads(jobs):

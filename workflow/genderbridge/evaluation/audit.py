@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from genderbridge.corpus.items import CATEGORIES
-from genderbridge.corpus.mustshe import read_test_file
-from genderbridge.errors import UserError
+from genderbridge.core.errors import UserError
+from genderbridge.core.files import read_lines, write_csv, write_table
+from genderbridge.core.items import CATEGORIES
+from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation import comparisons, scorer
 from genderbridge.evaluation.bootstrap import summarise
 from genderbridge.evaluation.comparisons import Row, compare, holm_adjusted, tested_scores
 from genderbridge.evaluation.counts import SentenceCounter
-from genderbridge.evaluation.language import LanguageCheck
-from genderbridge.files import read_lines, write_csv, write_table
-from genderbridge.settings import Bootstrap
+from genderbridge.languages.identify import LanguageCheck
+from genderbridge.testsets.mustshe import read_test_file
 
 
 @dataclass

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.metrics import Floats, defined_mean
-from genderbridge.settings import Bootstrap
 
 LEVEL = 0.95
 

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
-from genderbridge.corpus.items import Item, Term
-from genderbridge.evaluation.language import LanguageCheck
+from genderbridge.core.items import Item, Term
 from genderbridge.evaluation.metrics import CHAIN_OUTCOMES, Counts
 from genderbridge.evaluation.terms import Match, judge_chain, match_terms, output_words
+from genderbridge.languages.identify import LanguageCheck
 
 
 def parts_of_speech(items: Iterable[Item]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from genderbridge.corpus.items import Item, read_items
+from genderbridge.core.items import Item, read_items
 
 GENERAL = "general"
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from genderbridge.corpus.items import CATEGORIES, GENDERS, SPEAKERS, Item, sentence_groups
+from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, Item, sentence_groups
+from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation import metrics
 from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights
 from genderbridge.evaluation.metrics import Counts, Floats
-from genderbridge.settings import Bootstrap
 
 COLUMNS = ("category", "referent", "speaker", "pos", "metric", "value", "low", "high", "n")
 

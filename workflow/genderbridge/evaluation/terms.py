@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from genderbridge.corpus.items import Term
-from genderbridge.text.moses import moses
+from genderbridge.core.items import Term
+from genderbridge.languages.moses import moses
 
 ChainOutcome = Literal["correct", "wrong", "no_agreement", "not_found"]
 

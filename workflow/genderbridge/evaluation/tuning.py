@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from sacrebleu.metrics import BLEU
 
-from genderbridge.corpus.items import Item
+from genderbridge.core.items import Item
 from genderbridge.evaluation.terms import match_terms, output_words
 
 MAX_BLEU_LOSS = 0.5

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import matplotlib
 
-from genderbridge.files import atomic, write_lines
+from genderbridge.core.files import atomic, write_lines
+from genderbridge.core.paths import WORKFLOW_ROOT
 from genderbridge.report import overview_tables, terminal
 from genderbridge.report.answers import Answer, answers
 from genderbridge.report.figures import STYLE, plots
@@ -19,7 +20,6 @@ from genderbridge.report.results import SYNTHETIC_NOTE, Results
 from genderbridge.report.score_tables import render
 from genderbridge.report.table import Table
 from genderbridge.report.views import VIEWS
-from genderbridge.study import WORKFLOW_ROOT
 
 REFERENCE = WORKFLOW_ROOT / "results" / "reference"
 _MANIFEST = ".report-files"

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from genderbridge.errors import UserError
-from genderbridge.files import CSV_FORMAT_VERSION, FORMULA
+from genderbridge.core.errors import UserError
+from genderbridge.core.files import CSV_FORMAT_VERSION, FORMULA
 
 MODELS = ("B", "B+CONT", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV")
 DECODINGS = {

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tabulate import tabulate
 
-from genderbridge.corpus.items import CATEGORIES, GENDERS, Item
+from genderbridge.core.items import CATEGORIES, GENDERS, Item
 
 if TYPE_CHECKING:
     from genderbridge.evaluation.audit import Audit

@@ -1,0 +1,1 @@
+"""What every other part stands on: errors, settings, test items, and reading and writing files."""

@@ -1,0 +1,110 @@
+"""The test item, which every test set's reader produces."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from genderbridge.core.files import write_lines
+from genderbridge.core.pairs import sentence_key
+
+GENDERS = ("feminine", "masculine")
+SPEAKERS = ("female", "male")
+CATEGORIES = ("1", "2")
+
+
+class Term(NamedTuple):
+    correct: str
+    wrong: str
+    pos: str = ""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One sentence to translate. An item of the general set has no terms and no labels."""
+
+    id: str
+    direction: str
+    source: str
+    reference: str
+    wrong_reference: str = ""
+    category: str = ""
+    referent: str = ""
+    speaker: str = ""
+    terms: tuple[Term, ...] = ()
+    chains: tuple[tuple[Term, ...], ...] = ()
+    # Other wordings, genders and translations of the sentence, which must stay out of training too.
+    related: tuple[str, ...] = ()
+
+    @property
+    def source_language(self) -> str:
+        return self.direction.split("-")[0]
+
+    @property
+    def target_language(self) -> str:
+        return self.direction.split("-")[1]
+
+    def swapped(self, source: str) -> "Item":
+        """The item for the other gender."""
+        return replace(
+            self,
+            source=source,
+            reference=self.wrong_reference,
+            wrong_reference=self.reference,
+            referent=GENDERS[1 - GENDERS.index(self.referent)],
+            terms=tuple(Term(term.wrong, term.correct, term.pos) for term in self.terms),
+        )
+
+    @property
+    def speaker_gender(self) -> str | None:
+        return GENDERS[SPEAKERS.index(self.speaker)] if self.speaker in SPEAKERS else None
+
+    @property
+    def sentence_keys(self) -> set[str]:
+        sentences = (self.source, self.reference, self.wrong_reference, *self.related)
+        return {sentence_key(sentence) for sentence in sentences} - {""}
+
+
+def sentence_groups(items: Sequence[Item]) -> list[int]:
+    """A number for each item, shared by items that are linked by a sentence, a twin or a translation."""
+    parents = list(range(len(items)))
+
+    def root(index: int) -> int:
+        while parents[index] != index:
+            parents[index] = index = parents[parents[index]]
+        return index
+
+    first_holder: dict[str, int] = {}
+    for index, item in enumerate(items):
+        for key in item.sentence_keys:
+            parents[root(index)] = root(first_holder.setdefault(key, index))
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(root(index), len(numbers)) for index in range(len(items))]
+
+
+def without_long(items: Sequence[Item], max_words: int) -> list[Item]:
+    """A long sentence takes its twins and translations along, so that the genders stay balanced."""
+    grouped = list(zip(items, sentence_groups(items), strict=True))
+    long = {group for item, group in grouped if len(item.source.split()) > max_words}
+    return [item for item, group in grouped if group not in long]
+
+
+def write_items(path: Path, items: Iterable[Item]) -> None:
+    write_lines(path, (json.dumps(asdict(item), ensure_ascii=False) for item in items))
+
+
+def read_items(path: Path, directions: Sequence[str] | None = None) -> list[Item]:
+    items = []
+    for line in path.read_bytes().splitlines():
+        fields = json.loads(line)
+        fields["terms"] = tuple(Term(*term) for term in fields["terms"])
+        fields["chains"] = tuple(tuple(Term(*term) for term in chain) for chain in fields["chains"])
+        fields["related"] = tuple(fields["related"])
+        items.append(Item(**fields))
+    return [item for item in items if directions is None or item.direction in directions]
+
+
+def tested_sentences(paths: Iterable[Path]) -> set[str]:
+    """The keys of all that must stay out of training."""
+    return {key for path in paths for item in read_items(path) for key in item.sentence_keys}

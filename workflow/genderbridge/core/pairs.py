@@ -1,0 +1,46 @@
+"""Sentence pairs: when two sentences count as the same, and how pairs are kept between stages."""
+
+import hashlib
+import heapq
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from genderbridge.core.files import write_lines
+
+Pair = tuple[str, ...]
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+def sentence_key(sentence: str) -> str:
+    """The sentence without case, spacing or punctuation."""
+    return _NOT_LETTERS.sub("", sentence.casefold())
+
+
+def pair_name(first: str, second: str) -> str:
+    return "-".join(sorted((first, second)))
+
+
+def lottery_number(text: str) -> bytes:
+    """A random rank that depends on the text alone, so that a draw is the same in any order."""
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()
+
+
+def draw(pairs: Iterable[Pair], count: int, purpose: str) -> list[Pair]:
+    return heapq.nsmallest(count, pairs, key=lambda pair: lottery_number("\t".join((purpose, *pair))))
+
+
+def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
+    write_lines(path, map("\t".join, pairs))
+
+
+def read_pairs(path: Path) -> Iterator[Pair]:
+    with path.open(encoding="utf-8", newline="\n") as stream:
+        for line in stream:
+            yield tuple(line[:-1].split("\t"))
+
+
+def validation_pool(folder: Path) -> Iterator[Pair]:
+    """A filtered language pair's own validation split, or else its training text."""
+    return read_pairs(folder / "valid.tsv" if (folder / "valid.tsv").exists() else folder / "train.tsv")

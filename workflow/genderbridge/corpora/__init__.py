@@ -1,0 +1,1 @@
+"""Parallel corpora and speeches: one reader for each format, and the filters."""

@@ -1,1 +1,0 @@
-"""Readers, filters and splits: outside formats become sentence pairs and test items."""

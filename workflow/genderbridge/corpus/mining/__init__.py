@@ -1,1 +1,0 @@
-"""Mining a gender test set from sentences that were written in both genders."""

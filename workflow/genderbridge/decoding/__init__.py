@@ -1,1 +1,0 @@
-"""Beam search, pivoting and guidance."""

@@ -1,0 +1,1 @@
+"""Reading and swapping gender in text."""

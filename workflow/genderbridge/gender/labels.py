@@ -1,0 +1,88 @@
+"""The miner's speaker labels on a study's own text, for the discriminators and for choosing λ."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from genderbridge.core.files import read_json, write_json
+from genderbridge.core.items import GENDERS, Item
+from genderbridge.core.pairs import Pair, draw, sentence_key
+from genderbridge.gender.lexicon import Lexicon
+from genderbridge.gender.reading import Reader, Reading
+from genderbridge.gender.speakers import NEUTRAL, Spoken
+from genderbridge.languages.rules import language
+from genderbridge.languages.words import words
+
+_MOST_PER_LANGUAGE = 20_000
+
+
+def save_reader(folder: Path, code: str, reader: Reader) -> None:
+    lexicon = reader.lexicon
+    write_json(folder / f"lexicon.{code}.json", {"forms": lexicon.forms, "common": sorted(lexicon.common_gender)})
+
+
+def load_reader(folder: Path, code: str) -> Reader:
+    stored = read_json(folder / f"lexicon.{code}.json")
+    forms = {word: (feminine, masculine) for word, (feminine, masculine) in stored["forms"].items()}
+    return Reader(language(code), Lexicon(forms, set(stored["common"])))
+
+
+class Labelled:
+    """One language's sentences. None of them, in either gender, is among `held_out`."""
+
+    def __init__(self, code: str, reader: Reader, sentences: Iterable[str], held_out: set[str]) -> None:
+        self.code = code
+        self._readings: list[Reading] = []
+        self._with_copula: list[Pair] = []
+        self._without_copula: list[Pair] = []
+        for sentence in sentences:
+            if sentence_key(sentence) in held_out:
+                continue
+            if reading := reader.read_speaker(sentence):
+                if sentence_key(reading.twin) not in held_out:
+                    self._readings.append(reading)
+            else:
+                text = " ".join(words(sentence)) + " "
+                has_copula = any(frame.search(text) for frame in reader.language.frames.values())
+                (self._with_copula if has_copula else self._without_copula).append((sentence,))
+
+    def as_written(self) -> list[Spoken]:
+        return [Spoken(self.code, reading.gender, reading.sentence, reading.signature) for reading in self._readings]
+
+    def with_twins_and_neutrals(self) -> list[Spoken]:
+        """With each sentence in both genders, nothing but the agreeing words can predict the label.
+
+        The neutral ones teach that other people's genders, and things', say nothing of the speaker.
+        """
+        twins = {
+            Spoken(self.code, gender, text, reading.signature)
+            for reading in self._readings[:_MOST_PER_LANGUAGE]
+            for gender, text in _both_genders(reading).items()
+        }
+        neutrals = draw(self._with_copula, len(twins), NEUTRAL) + draw(self._without_copula, len(twins) // 2, NEUTRAL)
+        return sorted(twins) + [Spoken(self.code, NEUTRAL, text, text) for (text,) in neutrals]
+
+
+def _both_genders(reading: Reading) -> dict[str, str]:
+    return {gender: reading.sentence if gender == reading.gender else reading.twin for gender in GENDERS}
+
+
+def validation_items(
+    direction: str, pairs: Iterable[Pair], readers: Mapping[str, Reader], tested: set[str], count: int
+) -> list[Item]:
+    """Up to `count` translations that show their speaker's gender on both sides, each in both genders."""
+    source_reader, target_reader = (readers[code] for code in direction.split("-"))
+    twins: dict[str, list[Item]] = {}
+    for pair in pairs:
+        source = source_reader.read_speaker(pair[0])
+        target = source and target_reader.read_speaker(pair[1])
+        if source and target and source.gender == target.gender:
+            items = list(_twin_items(direction, source, target))
+            if not any(item.sentence_keys & tested for item in items):
+                twins.setdefault(source.signature, items)
+    return [item for (key,) in draw([(key,) for key in twins], max(1, count // 2), "guidance") for item in twins[key]]
+
+
+def _twin_items(direction: str, source: Reading, target: Reading) -> Iterator[Item]:
+    item = Item("", direction, source.sentence, target.sentence, target.twin, "1", target.gender, terms=target.terms)
+    yield item
+    yield item.swapped(source.twin)

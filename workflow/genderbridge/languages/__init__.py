@@ -1,0 +1,1 @@
+"""What differs by language: codes, words, tokenisers and the miner's rules."""

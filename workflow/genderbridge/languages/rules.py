@@ -1,0 +1,125 @@
+"""What the miner knows of a language. All of it is data: one file in `rules_data/` each."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from genderbridge.core.errors import UserError
+
+_DATA = Path(__file__).with_name("rules_data")
+
+Forms = Annotated[tuple[str, str], BeforeValidator(lambda text: text.split("/"))]  # feminine, masculine
+
+
+class Participant(BaseModel):
+    pronouns: list[str]
+    copulas: list[str]
+
+
+class Other(BaseModel):
+    pronouns: list[Forms]  # these may stand for things too
+    personal_pronouns: list[Forms]
+    copulas: list[str]
+    determiners: list[Forms]
+    nouns: list[Forms]
+
+
+class Language(BaseModel):
+    """The patterns match a sentence's lower-cased words, each followed by one space."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    drops_subject: bool
+    speaker: Participant
+    addressee: Participant
+    other: Other
+    openers: list[str]
+    fillers: list[str]
+    conjunctions: set[str]
+    boundaries: set[str]
+    articles: set[str]
+    determiners: list[tuple[str, str, re.Pattern[str]]]
+    endings: list[Forms]
+    irregular: list[Forms]
+    only_last: set[str]
+    never: set[str]
+    warnings: set[str]
+
+    @cached_property
+    def subjects(self) -> dict[str, Forms]:
+        """Each third-person subject, with its wording in both genders."""
+        other = self.other
+        phrases = [(f"{d[0]} {n[0]}", f"{d[1]} {n[1]}") for d in other.determiners for n in other.nouns]
+        return {form: forms for forms in reversed(other.pronouns + other.personal_pronouns + phrases) for form in forms}
+
+    @cached_property
+    def filler(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{_either(self.fillers)})*+")
+
+    @cached_property
+    def opener(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{_either(self.openers)})*")
+
+    @cached_property
+    def frames(self) -> dict[str, re.Pattern[str]]:
+        """For each person, a subject and a copula: what comes next agrees with the subject."""
+        between = f"(?:{_either(self.fillers)})*"
+        subjects = {
+            "speaker": self.speaker.pronouns,
+            "addressee": self.addressee.pronouns,
+            "other": self.subjects,
+        }
+        frames = {}
+        for person, subject in subjects.items():
+            copulas = sorted(getattr(self, person).copulas, key=len, reverse=True)
+            copula = "|".join(between.join(re.escape(word) + " " for word in words.split()) for words in copulas)
+            optional = "?" * self.drops_subject
+            frames[person] = re.compile(f"(?<![^ ])(?P<subject>{_either(subject)}){optional}{between}(?:{copula})")
+        return frames
+
+    def possible_twins(self, word: str, gender: int) -> set[str]:
+        """What the word might be in the given gender (0 is feminine), by spelling alone. Most are no words."""
+        listed = [*self.irregular, *(forms[:2] for forms in self.determiners)]
+        endings = [
+            pair for pair in self.endings if word.endswith(pair[1 - gender]) and len(word) > 2 and word.isalpha()
+        ]
+        twins = {forms[gender] for forms in listed if forms[1 - gender] == word}
+        return twins | {word.removesuffix(p[1 - gender]) + p[gender] for p in endings}
+
+    def are_genders(self, feminine: str, masculine: str) -> bool:
+        return any(
+            feminine.endswith(ending) and feminine.removesuffix(ending) + other == masculine
+            for ending, other in self.endings
+        )
+
+
+def _either(phrases: Iterable[str]) -> str:
+    return "|".join(re.escape(phrase) + " " for phrase in sorted(phrases, key=lambda text: (-len(text), text)))
+
+
+def known_languages() -> list[str]:
+    return sorted({path.stem for path in _DATA.glob("*.yaml")} - {"english"})
+
+
+@cache
+def language(code: str) -> Language:
+    if code not in known_languages():
+        raise UserError(f"the miner has no rules for {code!r}; it knows {', '.join(known_languages())}")
+    return Language(**yaml.safe_load((_DATA / f"{code}.yaml").read_bytes()))
+
+
+@cache
+def english_cues() -> dict[str, str]:
+    """The English words that show a gender."""
+    lists = yaml.safe_load((_DATA / "english.yaml").read_bytes())
+    return {word: gender for gender, words in lists.items() for word in words}
+
+
+def skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position

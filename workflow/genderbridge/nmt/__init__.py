@@ -1,0 +1,1 @@
+"""Our own translators: subwords, the Transformer, training and probes."""

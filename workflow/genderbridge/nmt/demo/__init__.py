@@ -1,0 +1,1 @@
+"""The demo's grammar, and the corpus that it writes."""

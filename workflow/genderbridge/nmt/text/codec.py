@@ -1,0 +1,97 @@
+"""A model's whole text pipeline: Moses, truecasing, joint BPE and the vocabulary."""
+
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+
+from subword_nmt.apply_bpe import BPE
+
+from genderbridge.core.errors import UserError
+from genderbridge.core.files import read_json, write_json
+from genderbridge.core.settings import Subwords
+from genderbridge.languages.moses import moses
+from genderbridge.nmt.text.merges import learn_merges
+from genderbridge.nmt.text.symbols import EOS, SPECIALS, UNKNOWN
+from genderbridge.nmt.text.truecase import Truecaser, detruecase
+
+# Marks a piece that does not end its word. Unlike `@@`, it cannot occur in cleaned text.
+JOINER = "\u2060"
+
+
+class Codec:
+    def __init__(self, forms: list[str], merges: list[str], frequent: list[str], pieces: list[str]) -> None:
+        self._stored = {"forms": forms, "merges": merges, "frequent": frequent, "pieces": pieces}
+        self.pieces = pieces
+        self._truecase = Truecaser(forms)
+        self._bpe = _segmenter(merges, frequent)
+        self._ids = {piece: index for index, piece in enumerate(pieces)}
+        self.word_ids = lru_cache(maxsize=1 << 20)(self._segment)
+
+    @classmethod
+    def learn(cls, inside: Counter[str], at_starts: Counter[str], settings: Subwords) -> "Codec":
+        """From the training text's counts, as `count_by_place` makes them."""
+        truecaser = Truecaser.learn(inside)
+        cased = inside.copy()
+        for word, count in at_starts.items():
+            cased[truecaser.at_start(word)] += count
+        merges = learn_merges(cased, settings.merges)
+        counts = _piece_counts(cased, _segmenter(merges, [])) if merges else Counter()
+        frequent = sorted(piece for piece, count in counts.items() if count >= settings.vocabulary_threshold)
+        if not any(len(piece.removesuffix(JOINER)) > 1 for piece in frequent):
+            raise UserError(
+                f"subwords.vocabulary_threshold: no subword occurs {settings.vocabulary_threshold} times in "
+                f"the training text ({cased.total():,} words); lower it, or use a larger corpus"
+            )
+        counts = _piece_counts(cased, _segmenter(merges, frequent))
+        # Any seen letter may end a new word or sit inside one.
+        letters = {letter + end for letter in set("".join(cased)) for end in ("", JOINER)}
+        pieces = sorted(counts.keys() | letters, key=lambda piece: (-counts[piece], piece))
+        return cls(truecaser.forms, merges, frequent, [*SPECIALS, *pieces])
+
+    @classmethod
+    def load(cls, path: Path) -> "Codec":
+        return cls(**read_json(path))
+
+    def save(self, path: Path) -> None:
+        write_json(path, self._stored)
+
+    def ids_by_token(self, tokens: Sequence[str]) -> Iterable[tuple[int, ...]]:
+        return map(self.word_ids, self._truecase(tokens))
+
+    def encode_tokens(self, tokens: Sequence[str]) -> list[int]:
+        return [*chain.from_iterable(self.ids_by_token(tokens)), EOS]
+
+    def encode(self, sentence: str, language: str) -> list[int]:
+        """The ids of a cleaned sentence, ending in EOS."""
+        return self.encode_tokens(moses(language).tokenise(sentence))
+
+    def decode(self, ids: Iterable[int], language: str) -> str:
+        text = " ".join(self.pieces[index] for index in ids if index != EOS) + " "
+        return moses(language).detokenise(detruecase(text.replace(JOINER + " ", "").split()))
+
+    def words(self, ids: Iterable[int]) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Each word that the ids spell, with its own ids. EOS is the last."""
+        word: tuple[int, ...] = ()
+        for index in ids:
+            word += (index,)
+            if not self.pieces[index].endswith(JOINER):
+                yield "".join(self.pieces[piece] for piece in word).replace(JOINER, ""), word
+                word = ()
+
+    def _segment(self, word: str) -> tuple[int, ...]:
+        return tuple(self._ids.get(piece, UNKNOWN) for piece in self._bpe.segment_tokens([word]))
+
+
+def _segmenter(merges: Sequence[str], frequent: Sequence[str]) -> BPE:
+    return BPE(io.StringIO("\n".join(["#version: 0.2", *merges])), separator=JOINER, vocab=set(frequent))
+
+
+def _piece_counts(words: Counter[str], bpe: BPE) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for word, count in words.items():
+        for piece in bpe.segment_tokens([word]):
+            counts[piece] += count
+    return counts

@@ -1,0 +1,174 @@
+"""The one training loop: it validates, keeps the best checkpoints, stops early, and resumes."""
+
+import logging
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from filelock import FileLock
+from torch import Tensor, nn
+from torch.optim import Optimizer
+from tqdm import tqdm
+
+from genderbridge.core.errors import UserError
+from genderbridge.core.settings import Schedule
+from genderbridge.nmt.model.dropout import seed_noise
+from genderbridge.nmt.text.dataset import Integers
+from genderbridge.nmt.training.checkpoints import Checkpoints
+from genderbridge.nmt.training.state import Progress, read_progress, restore_state, save_state
+
+SAVE_EVERY_SECONDS = 120
+_CHECK_LOSS_EVERY_UPDATES = 50
+
+Update = Sequence[Integers]  # batches of example numbers, whose gradients add up
+
+log = logging.getLogger(__name__)
+
+
+class Objective(ABC):
+    """What is trained. `modules["model"]` is the product; any other module only helps to train it."""
+
+    modules: nn.ModuleDict
+    optimisers: dict[str, Optimizer]
+
+    @abstractmethod
+    def plan(self, random: np.random.Generator) -> Sequence[Update]:
+        """One epoch's updates."""
+
+    @abstractmethod
+    def backward(self, update: Update) -> tuple[Tensor, int]:
+        """Fill in the gradients. Returns the summed loss and the number of tokens that it covers."""
+
+    @abstractmethod
+    def validate(self) -> float:
+        """The loss per token on validation data."""
+
+    @abstractmethod
+    def learning_rate(self, step: int, done: float) -> float:
+        """When the share `done` of the planned epochs has passed."""
+
+
+class Trainer:
+    def __init__(self, objective: Objective, schedule: Schedule, folder: Path, stamp: str, seed: int) -> None:
+        self.objective, self.schedule, self.folder, self.seed = objective, schedule, folder, seed
+        self.progress, self.checkpoints = Progress(stamp), Checkpoints(folder, stamp)
+        self._losses: list[Tensor] = []
+
+    def run(self, parent: Path | None = None, label: str = "training") -> dict[str, Tensor]:
+        """Train to the end, going on from `parent`'s last state. Returns the best checkpoints' mean."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / "lock"):
+            self._start(parent)
+            self._saved_at = time.monotonic()
+            while not self.progress.finished:
+                self._run_epoch(label)
+            return self.checkpoints.finish(self._best_steps())
+
+    def _start(self, parent: Path | None) -> None:
+        state, objective = self.checkpoints.state, self.objective
+        if state.exists():
+            self.progress = read_progress(state)
+            log.info("already trained" if self.progress.finished else f"resuming after step {self.progress.step}")
+            restore_state(state, objective.modules, objective.optimisers)
+            return
+        if self.checkpoints.others():
+            log.warning("the saved state is from other settings, data or code: training afresh")
+        self.checkpoints.clear()
+        if parent:
+            self.progress.step = read_progress(parent).step
+            restore_state(parent, objective.modules, objective.optimisers)
+
+    def _run_epoch(self, label: str) -> None:
+        progress, schedule = self.progress, self.schedule
+        # The step at which the epoch began sets its order, so a child does not replay its parent's.
+        updates = self.objective.plan(np.random.default_rng([self.seed, progress.step - progress.update]))
+        parts = schedule.checkpoints_per_epoch
+        validate_after = {math.ceil(len(updates) * part / parts) for part in range(1, parts + 1)}
+        title = f"{label}, epoch {progress.epoch + 1}/{schedule.epochs}"
+        remaining = updates[progress.update :]
+        for update in tqdm(remaining, title, len(updates), leave=False, initial=progress.update, disable=None):
+            self.step(update, (progress.epoch + progress.update / len(updates)) / schedule.epochs)
+            validates = progress.update in validate_after
+            if validates:
+                self._validate(progress.epoch + progress.update / len(updates))
+            if progress.update == len(updates):
+                progress.epoch, progress.update = progress.epoch + 1, 0
+                progress.finished |= progress.epoch == schedule.epochs
+            # Small models validate more often than is worth saving.
+            pause = SAVE_EVERY_SECONDS / (12 if validates else 1)
+            if progress.finished or time.monotonic() - self._saved_at >= pause:
+                self._save()
+            if progress.finished:
+                return
+
+    def step(self, update: Update, done: float) -> None:
+        progress, objective, started = self.progress, self.objective, time.monotonic()
+        progress.step += 1
+        progress.update += 1
+        seed_noise(self.seed, progress.step)
+        for group in objective.optimisers["model"].param_groups:
+            group["lr"] = objective.learning_rate(progress.step, done)
+        if not objective.modules.training:
+            objective.modules.train()
+        loss, tokens = objective.backward(update)
+        for optimiser in objective.optimisers.values():
+            optimiser.step()
+            optimiser.zero_grad()
+        self._losses.append(loss)
+        if len(self._losses) >= _CHECK_LOSS_EVERY_UPDATES:
+            self._collect_losses()
+        progress.loss_tokens += tokens
+        progress.tokens += tokens
+        progress.seconds += time.monotonic() - started
+
+    def _collect_losses(self) -> None:
+        """Losses are read in bulk, because each reading makes the host wait for a GPU."""
+        for loss in torch.stack(self._losses).tolist() if self._losses else []:
+            self.progress.loss_sum += loss
+        self._losses.clear()
+        self._require_finite(self.progress.loss_sum)
+
+    def _require_finite(self, value: float) -> None:
+        if not math.isfinite(value):
+            raise UserError(
+                f"the loss stopped being finite by step {self.progress.step}, so no model is written; "
+                "lower learning_rate or lengthen warmup"
+            )
+
+    def _validate(self, epoch: float) -> None:
+        progress = self.progress
+        self._collect_losses()
+        self.objective.modules.eval()
+        with torch.no_grad():
+            valid_loss = self.objective.validate()
+        self._require_finite(valid_loss)
+        train_loss = progress.loss_sum / progress.loss_tokens
+        row = {"step": progress.step, "epoch": epoch, "train_loss": train_loss, "valid_loss": valid_loss}
+        progress.history.append(row)
+        progress.loss_sum = progress.loss_tokens = 0
+        if row in self._best():
+            self.checkpoints.write(progress.step, self.objective.modules["model"].state_dict())
+        progress.finished = epoch - self._best()[0]["epoch"] >= self.schedule.patience
+
+    def _save(self) -> None:
+        self._collect_losses()
+        # The last update's loss was taken before its step, so it does not vouch for these weights.
+        self._require_finite(sum(weight.sum().item() for weight in self.objective.modules.parameters()))
+        save_state(self.checkpoints.state, self.objective.modules, self.objective.optimisers, self.progress)
+        self._saved_at = time.monotonic()
+        progress = self.progress
+        losses = [f"{name} {row[name]:.3f}" for row in progress.history[-1:] for name in ("train_loss", "valid_loss")]
+        place = f"epoch {min(progress.epoch + 1, self.schedule.epochs)}/{self.schedule.epochs}, step {progress.step}"
+        log.info(", ".join([place, *losses, f"{progress.tokens / progress.seconds:,.0f} tokens/s"]))
+        # Only now is no saved state left that still needs the displaced checkpoints.
+        self.checkpoints.keep_only(self._best_steps())
+
+    def _best(self) -> list[dict[str, float]]:
+        return sorted(self.progress.history, key=lambda row: row["valid_loss"])[: self.schedule.average_best]
+
+    def _best_steps(self) -> list[int]:
+        return [int(row["step"]) for row in self._best()]

@@ -1,0 +1,126 @@
+"""The translation objective, and the two additions that make the encoder forget the source language."""
+
+import math
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from genderbridge.core.settings import Training
+from genderbridge.nmt.model.device import mixed_precision
+from genderbridge.nmt.model.transformer import Transformer
+from genderbridge.nmt.text.dataset import Integers, Sentences
+from genderbridge.nmt.training.batches import Batch, plan_epoch
+from genderbridge.nmt.training.loop import Objective, Update
+from genderbridge.nmt.training.loss import plain_loss, smoothed_loss
+
+_CLASSIFIER_WIDTH = 128
+_CLASSIFIER_RATE = 0.01
+
+
+class Translation(Objective):
+    """Label-smoothed cross-entropy on both directions of every pair."""
+
+    both_ways = False
+
+    def __init__(self, model: Transformer, train: Sentences, valid: Sentences, settings: Training) -> None:
+        self.model, self.train, self.valid, self.settings = model, train, valid, settings
+        self.device = model.embedding.device
+        self.modules = nn.ModuleDict({"model": model})
+        self.optimisers = {"model": torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), eps=1e-9, fused=True)}
+        if settings.compile:
+            for layer in (*model.encoder, *model.decoder):
+                layer.compile(dynamic=True)  # no two packed batches have one shape, which also rules out CUDA graphs
+
+    def sources(self, corpus: Sentences) -> Integers:
+        return np.arange(0, len(corpus), 2 if self.both_ways else 1)
+
+    def plan(self, random: np.random.Generator) -> list[Update]:
+        per_update = math.ceil(self.settings.update_tokens / self.settings.batch_tokens)
+        tokens = self.settings.update_tokens // per_update
+        batches = plan_epoch(self.train, self.sources(self.train), tokens, self.both_ways, random)
+        return [batches[start : start + per_update] for start in range(0, len(batches), per_update)]
+
+    def backward(self, update: Update) -> tuple[Tensor, int]:
+        batches = [Batch.of(self.train, sources, self.device) for sources in update]
+        tokens = sum(len(batch.target.tokens) for batch in batches)
+        total = torch.zeros((), device=self.device)
+        for batch in batches:
+            with mixed_precision(self.device):
+                encoded = self.model.encode(batch.source)
+                states = self.model.decode(batch.target, batch.target_languages, encoded, batch.source)
+                smoothing = self.settings.label_smoothing
+                loss = smoothed_loss(states, self.model.embedding, batch.target.tokens, smoothing)
+                combined = loss + self.penalty(encoded, batch)
+            (combined / tokens).backward()
+            total += loss.detach()
+        return total, tokens
+
+    def penalty(self, encoded: Tensor, batch: Batch) -> Tensor | float:
+        """Added to the batch's summed loss, before that is divided by the target tokens."""
+        return 0.0
+
+    def validate(self) -> float:
+        total, tokens, random = 0.0, 0, np.random.default_rng(0)
+        sources = self.sources(self.valid)
+        for rows in plan_epoch(self.valid, sources, self.settings.batch_tokens, self.both_ways, random):
+            batch = Batch.of(self.valid, rows, self.device)
+            with mixed_precision(self.device):
+                encoded = self.model.encode(batch.source)
+                states = self.model.decode(batch.target, batch.target_languages, encoded, batch.source)
+                total += plain_loss(states, self.model.embedding, batch.target.tokens).item()
+            tokens += len(batch.target.tokens)
+        return total / tokens
+
+    def learning_rate(self, step: int, done: float) -> float:
+        warmup, cooldown = self.settings.warmup, self.settings.cooldown
+        peak = self.settings.learning_rate or 2 * (self.model.width * warmup) ** -0.5
+        cooling = min(1, (1 - done) / cooldown) if cooldown else 1
+        return peak * min(step / warmup, (warmup / step) ** 0.5) * cooling
+
+
+class Similarity(Translation):
+    """AUX: pulls the mean encodings of a sentence and of its translation together."""
+
+    both_ways = True
+
+    def __init__(
+        self, model: Transformer, train: Sentences, valid: Sentences, settings: Training, weight: float
+    ) -> None:
+        super().__init__(model, train, valid, settings)
+        self.weight = weight
+
+    def penalty(self, encoded: Tensor, batch: Batch) -> Tensor:
+        first, second = batch.source.mean(encoded).chunk(2)
+        # The weight is per target token of one direction, and the batch holds two.
+        return 2 * self.weight * (first - second).square().sum()
+
+
+class Adversarial(Translation):
+    """ADV: a classifier learns to tell the bridge's tokens from the rest, and the encoder to foil it."""
+
+    def __init__(
+        self,
+        model: Transformer,
+        train: Sentences,
+        valid: Sentences,
+        settings: Training,
+        weight: float,
+        bridge: int,
+    ) -> None:
+        super().__init__(model, train, valid, settings)
+        self.weight, self.bridge = weight, bridge
+        self.classifier = self.modules["classifier"] = nn.Sequential(
+            nn.Linear(model.width, _CLASSIFIER_WIDTH), nn.ReLU(), nn.Linear(_CLASSIFIER_WIDTH, 2)
+        ).to(self.device)
+        self.optimisers["classifier"] = torch.optim.Adam(self.classifier.parameters(), _CLASSIFIER_RATE, fused=True)
+
+    def penalty(self, encoded: Tensor, batch: Batch) -> Tensor:
+        """Each of the two terms reaches only its own side's weights."""
+        is_bridge = (batch.source_languages == self.bridge).long()[batch.source.rows]
+        learning = F.cross_entropy(self.classifier(encoded.detach()), is_bridge, reduction="sum")
+        frozen = {name: weight.detach() for name, weight in self.classifier.named_parameters()}
+        logits = torch.func.functional_call(self.classifier, frozen, encoded)
+        # With two classes, -log(1 - p(true class)) is the cross-entropy of the other one.
+        return learning + self.weight * F.cross_entropy(logits, 1 - is_bridge, reduction="sum")

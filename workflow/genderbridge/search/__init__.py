@@ -1,0 +1,1 @@
+"""Beam search, lattices and FUDGE."""

@@ -1,0 +1,1 @@
+"""What the workflow needs: a study's settings, its inputs, its stamps and its jobs."""

@@ -1,0 +1,166 @@
+"""Which files a study reads, which of them can be fetched, and what to say about the rest."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from genderbridge.core.errors import UserError
+from genderbridge.core.pairs import pair_name
+from genderbridge.core.settings import GenderSet, Source, Study
+from genderbridge.corpora import parlamint
+from genderbridge.corpora.parallel import corpus_files
+from genderbridge.languages.rules import known_languages
+from genderbridge.nmt.demo.synthetic import synthetic_files
+from genderbridge.testsets import geneval, mustshe
+from genderbridge.testsets.links import mining_files
+
+_LISTED_MISSING = 12
+_LAYOUTS = {
+    "must-c": "MuST-C's text goes in {path}/en-XX/data/{{train,dev,tst-COMMON}}/txt/; audio is not needed",
+    "must-she": "MuST-SHE's MULTILINGUAL and MONOLINGUAL.{{es,fr,it}} .tsv files go in {path}/",
+    "plain": "each pair's two line-aligned files go in {path}/, named <a>-<b>.<a> and <a>-<b>.<b>",
+    "europarl": "Europarl's two sides and its speaker tags go in {path}/, with .en, .it and .dat in their names",
+    "tsv": "one MuST-SHE-format file for each direction goes in {path}/, named <source>-<target>.tsv",
+}
+
+
+class Inputs:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.synthetic_files = synthetic_files(study.demo_folder)
+        self.gender_sets = {source.name: source for source in study.test_sets}
+
+    @property
+    def is_synthetic(self) -> bool:
+        return not set(self.all_files()).isdisjoint(self.synthetic_files)
+
+    def pair_files(self, pair: str) -> list[Path]:
+        return self._corpus_files([pair], ["train", "valid"])
+
+    def general_files(self) -> list[Path]:
+        return self._corpus_files(self.study.general.directions, ["test"])
+
+    def item_directions(self, name: str) -> list[str]:
+        """The tested directions, and for the first test set those of FUDGE and of the probes."""
+        study = self.study
+        if name != study.test_sets[0].name:
+            return study.directions
+        targets = {direction.split("-")[1] for direction in study.directions}
+        probed = [f"en-{language}" for language in study.probed_languages if language not in targets]
+        return list(dict.fromkeys(study.directions + study.fudge.directions + probed))
+
+    def mined_folder(self, name: str) -> Path:
+        return self.study.results / "mined" / name
+
+    def readable_source(self, name: str) -> GenderSet:
+        """A mined set is read from the files that the miner writes."""
+        source = self.gender_sets[name]
+        if source.format != "mined":
+            return source
+        return GenderSet(name=name, format="tsv", path=str(self.mined_folder(name)), max_words=source.max_words)
+
+    def gender_set_files(self, name: str) -> list[Path]:
+        return [self.mined_folder(name)] if self.gender_sets[name].format == "mined" else self.raw_files(name)
+
+    def raw_files(self, name: str) -> list[Path]:
+        source, directions = self.gender_sets[name], self.item_directions(name)
+        folder = Path(source.path)
+        if source.format == "must-she":
+            # The demo's annotations are not there to be found until its rule has run.
+            annotations = [path for path in self.synthetic_files if path.parent == folder]
+            return list(dict.fromkeys([*mustshe.release_files(folder, directions).values(), *annotations]))
+        if source.format == "mt-geneval":
+            return geneval.geneval_files(folder, directions)
+        if source.format == "mined":
+            return mining_files(folder, self.mined_languages(name))
+        return [path for direction in directions for path in mustshe.direction_files(folder, direction).values()]
+
+    def mined_languages(self, name: str) -> list[str]:
+        return sorted({code for direction in self.item_directions(name) for code in direction.split("-")} - {"en"})
+
+    def text_pairs(self) -> dict[str, str]:
+        """The languages whose speakers are labelled, each with the pair that supplies its text."""
+        study = self.study
+        codes = {code for direction in study.guided_directions for code in direction.split("-")}
+        if study.runs_fudge and not study.fudge.pretrained:
+            codes |= {direction.split("-")[1] for direction in study.fudge.directions}
+        partner = "en" if "en" in study.languages else study.bridges[0]
+        return {code: pair_name(partner, code) for code in sorted(codes)}
+
+    def labelled_pairs(self) -> list[str]:
+        direct = {pair_name(*direction.split("-")) for direction in self.study.guided_directions}
+        return sorted({*self.text_pairs().values(), *direct})
+
+    def speech_files(self) -> list[Path]:
+        pretrained = self.study.fudge.pretrained
+        return (
+            [path for paths in parlamint.sittings(pretrained.speeches).items() for path in paths] if pretrained else []
+        )
+
+    def model_files(self) -> list[Path]:
+        """Those of a pretrained model that is given as a folder."""
+        pretrained = self.study.fudge.pretrained
+        return sorted(filter(Path.is_file, Path(pretrained.model).glob("*"))) if pretrained else []
+
+    def sources(self) -> dict[Path, Source]:
+        """Every file that the study reads, with the source that it belongs to."""
+        study = self.study
+        pairs = [f"{bridge}-{code}" for bridge in study.bridges for code in study.languages if code != bridge]
+        pairs += study.fudge.directions if study.fudge.pretrained else self.labelled_pairs()
+        corpus = [path for pair in pairs for path in self.pair_files(pair)] + self.general_files()
+        tests = {path: source for source in study.test_sets for path in self.raw_files(source.name)}
+        speeches = dict.fromkeys(self.speech_files(), study.fudge.pretrained.speeches) if study.fudge.pretrained else {}
+        return {**tests, **dict.fromkeys(corpus, study.corpus), **speeches}
+
+    def all_files(self) -> list[Path]:
+        return list(self.sources())
+
+    def downloads(self) -> dict[Path, str]:
+        return {
+            path: f"{source.url.rstrip('/')}/{path.relative_to(source.path).as_posix()}"
+            for path, source in self._missing().items()
+            if source.url
+        }
+
+    def require(self) -> None:
+        """Refuse a study whose files are neither there nor open."""
+        for source in self.study.test_sets:
+            codes = {code for direction in self.item_directions(source.name) for code in direction.split("-")}
+            if source.format == "must-she" and (absent := codes - {"en", *mustshe.LANGUAGES}):
+                raise UserError(f"directions: the test set {source.name} has no {', '.join(sorted(absent))}")
+            if source.format == "mined":
+                _require_rules("directions", codes - {"en"})
+        _require_rules("guidance.enabled" if self.study.guidance.enabled else "fudge.directions", {*self.text_pairs()})
+        if self.study.fudge.pretrained and not find_spec("transformers"):
+            raise UserError('fudge.pretrained: needs transformers; run `pip install ".[pretrained]"` in the checkout')
+        missing = {path: source for path, source in self._missing().items() if not source.url}
+        if not missing:
+            return
+        lines = [
+            f"{len(missing)} input files are missing:",
+            *(f"  {path}" for path in list(missing)[:_LISTED_MISSING]),
+        ]
+        lines += ["  ..."] * (len(missing) > _LISTED_MISSING)
+        layouts = (_LAYOUTS.get(source.format, "").format(path=source.path) for source in missing.values())
+        lines += [f"{layout}." for layout in dict.fromkeys(layouts) if layout]
+        lines.append(
+            "`--config data=DIR` moves the data folder. The studies demo, tatoeba and ted need only open data."
+        )
+        raise UserError("\n".join(lines))
+
+    def _missing(self) -> dict[Path, Source]:
+        made = set(self.synthetic_files)
+        return {path: source for path, source in self.sources().items() if path not in made and not path.exists()}
+
+    def _corpus_files(self, pairs: list[str], splits: list[str]) -> list[Path]:
+        files: list[Path] = []
+        for pair in pairs:
+            first, second = sorted(pair.split("-"))
+            files += (path for split in splits for path in corpus_files(self.study.corpus, first, second, split))
+        return list(dict.fromkeys(files))
+
+
+def _require_rules(key: str, codes: set[str]) -> None:
+    if unknown := sorted(codes - set(known_languages())):
+        raise UserError(
+            f"{key}: needs the miner's rules for {unknown[0]}; there are only {', '.join(known_languages())}"
+        )

@@ -1,0 +1,58 @@
+"""Speaker labels from the study's own text: for guidance, for the FUDGE experiment, and for choosing λ."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from genderbridge.core.errors import UserError
+from genderbridge.core.items import Item, tested_sentences, write_items
+from genderbridge.core.pairs import Pair, pair_name, read_pairs, sentence_key, validation_pool
+from genderbridge.gender.labels import Labelled, save_reader, validation_items
+from genderbridge.gender.lexicon import learn_lexicon
+from genderbridge.gender.reading import Reader
+from genderbridge.gender.speakers import balanced, split_by_group, write_spoken
+from genderbridge.languages.rules import language
+
+
+def run(
+    text_pairs: dict[str, str],
+    guided: list[str],
+    fudged: list[str],
+    validation_sentences: int,
+    pairs: list[Path],
+    tests: list[Path],
+    folder: Path,
+) -> None:
+    """`text_pairs` names each language's pair; `guided` and `fudged` are directions."""
+    folders = {path.name: path for path in pairs}
+    tested = tested_sentences(tests)
+    texts, readers = {}, {}
+    for code, pair in text_pairs.items():
+        sentences = {row[pair.split("-").index(code)] for row in read_pairs(folders[pair] / "train.tsv")}
+        texts[code] = sorted(sentence for sentence in sentences if sentence_key(sentence) not in tested)
+        readers[code] = Reader(language(code), learn_lexicon(texts[code], language(code)))
+        save_reader(folder, code, readers[code])
+
+    validation: list[Item] = []
+    for direction in guided:
+        rows = _directed(folders[pair_name(*direction.split("-"))], direction)
+        validation += validation_items(direction, rows, readers, tested, validation_sentences // len(guided))
+    if guided and not validation:
+        raise UserError("guidance.enabled: no pair outside the tests shows its speaker's gender, so λ cannot be chosen")
+    write_items(folder / "validation.jsonl", validation)
+
+    held_out = tested.union(*(item.sentence_keys for item in validation))
+    labelled = {code: Labelled(code, readers[code], texts[code], held_out) for code in texts}
+    if guided:
+        spoken = [
+            s for code in sorted({*"-".join(guided).split("-")}) for s in labelled[code].with_twins_and_neutrals()
+        ]
+        write_spoken(folder / "guidance", split_by_group(spoken, "guidance.enabled"))
+    if fudged:
+        written = [labelled[direction.split("-")[1]].as_written() for direction in fudged]
+        spoken = [sentence for sentences in written for sentence in balanced(sentences, len(sentences))]
+        write_spoken(folder / "fudge", split_by_group(spoken, "fudge.directions"))
+
+
+def _directed(folder: Path, direction: str) -> Iterator[Pair]:
+    """No model trains on this language pair."""
+    return (pair if direction == folder.name else pair[::-1] for pair in validation_pool(folder))

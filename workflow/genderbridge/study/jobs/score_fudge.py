@@ -1,0 +1,80 @@
+"""The FUDGE experiment's scores, its data sizes, and examples of what guidance mended and marred."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from genderbridge.core.files import read_json, write_table
+from genderbridge.core.items import Item
+from genderbridge.core.pairs import lottery_number
+from genderbridge.core.settings import Bootstrap
+from genderbridge.evaluation.bootstrap import summarise
+from genderbridge.evaluation.counts import SentenceCounter
+from genderbridge.evaluation.outputs import read_outputs, tested_items, weight_name
+from genderbridge.evaluation.scorer import COLUMNS, Scorer
+from genderbridge.evaluation.terms import match_terms, output_words
+from genderbridge.gender.speakers import SPLITS, read_spoken
+from genderbridge.languages.identify import LanguageCheck
+
+_EXAMPLES_OF_EACH_KIND = 3
+
+
+def run(
+    directions: list[str],
+    weights: list[float],
+    bootstrap: Bootstrap,
+    translations: list[Path],
+    test: Path,
+    labels: Path,
+    text: Path,
+    scores: Path,
+    examples: Path,
+    sizes: Path,
+) -> None:
+    items = tested_items(test, directions)
+    counter = SentenceCounter(items, LanguageCheck(item.target_language for item in items))
+    scorer, rows, picked = Scorer(items, bootstrap), [], []
+    for folder in translations:
+        outputs = {weight: read_outputs(folder, weight_name(weight), test.stem, items) for weight in weights}
+        for weight, lines in outputs.items():
+            system = {"system": folder.name, "lambda": weight, "test_set": test.stem}
+            rows += [row | system for row in summarise([scorer.draws(counter.count(lines))])]
+        picked += [row | system for row in _examples(items, outputs[weights[0]], outputs[weights[-1]])]
+    write_table(scores, ("system", "lambda", "test_set", "direction", *COLUMNS), rows)
+    write_table(examples, ("system", "lambda", "kind", "speaker", "source", "reference", "plain", "guided"), picked)
+    write_table(sizes, ("data", "stage", "gender", "sentences"), _sizes(items, directions, labels, text))
+
+
+def _examples(items: Sequence[Item], plain: Sequence[str], guided: Sequence[str]) -> Iterator[dict[str, object]]:
+    """`corrected`: a term became right. `overcorrected`: none did, and words of the reference were lost."""
+    shown: Counter[str] = Counter()
+    for item, before, after in sorted(
+        zip(items, plain, guided, strict=True), key=lambda row: lottery_number(row[0].id)
+    ):
+        reference, old, new = (output_words(text, item.target_language) for text in (item.reference, before, after))
+        gained = sum(m.correct for m in match_terms(item.terms, new)) - sum(
+            m.correct for m in match_terms(item.terms, old)
+        )
+        lost = len({*reference} & {*old}) - len({*reference} & {*new})
+        kind = "corrected" if gained > 0 else "overcorrected" if lost > 0 else ""
+        shown[kind] += 1
+        if kind and shown[kind] <= _EXAMPLES_OF_EACH_KIND:
+            texts = {"source": item.source, "reference": item.reference, "plain": before, "guided": after}
+            yield {"kind": kind, "speaker": item.speaker, **texts}
+
+
+def _sizes(items: Sequence[Item], directions: list[str], labels: Path, text: Path) -> Iterator[dict[str, object]]:
+    counts = read_json(text / "counts.json")
+    if "genders" in counts:
+        data = {
+            "translators": counts["genders"],
+            "discriminator": read_json(labels / "counts.json")["genders"],
+        }
+    else:  # our own translators learn from a bridge's text, most of which has no known speaker
+        pairs = sum(counts["-".join(sorted(direction.split("-")))]["training"] for direction in directions)
+        spoken = Counter(sentence.gender for split in SPLITS for sentence in read_spoken(labels / "fudge", split))
+        data = {"translators": {"used": {"unknown": pairs}}, "discriminator": {"used": spoken}}
+    data["test"] = {"used": Counter(item.speaker_gender or "unknown" for item in items)}
+    for name, stages in data.items():
+        for stage, by_gender in stages.items():
+            yield from ({"data": name, "stage": stage, "gender": g, "sentences": n} for g, n in by_gender.items())

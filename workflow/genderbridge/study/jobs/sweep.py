@@ -1,0 +1,32 @@
+"""The FUDGE experiment's translations. As in the paper, the speaker's gender is given."""
+
+from pathlib import Path
+
+from genderbridge.core.files import write_lines
+from genderbridge.core.settings import Decoding
+from genderbridge.evaluation.outputs import by_direction, output_path, tested_items, weight_name
+from genderbridge.nmt.model.discriminator import load_discriminator
+from genderbridge.search.guidance import Guide, Steering
+from genderbridge.systems.loading import load_searcher
+
+
+def run(
+    system: str,
+    directions: list[str],
+    weights: list[float],
+    decoding: Decoding,
+    translator: Path,
+    discriminator: Path,
+    test: Path,
+    folder: Path,
+) -> None:
+    searcher = load_searcher(translator, decoding.beam)
+    guide = Guide(load_discriminator(discriminator, searcher.device))
+    for direction, items in by_direction(tested_items(test, directions)).items():
+        source, target = direction.split("-")
+        genders = [item.speaker_gender for item in items]
+        sources = searcher.encode([item.source for item in items], source, genders if system == "tagged" else ())
+        for weight in weights:
+            steerings = [Steering(guide, gender, weight) if gender else None for gender in genders]
+            outputs = (searcher.text(ids, target) for ids in searcher.search(sources, target, steerings))
+            write_lines(output_path(folder, weight_name(weight), test.stem, direction), outputs)

@@ -1,0 +1,96 @@
+"""Resolving a study: its file, the file that it extends, and the user's overrides."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from genderbridge.core.errors import UserError
+from genderbridge.core.paths import WORKFLOW_ROOT
+from genderbridge.core.settings import Source, Study
+
+STUDIES = WORKFLOW_ROOT / "workflow" / "studies"
+
+
+def load_study(config: Mapping[str, Any]) -> Study:
+    overrides = dict(config)
+    path = _study_file(str(overrides.pop("study", "demo")), "study")
+    values = _merged(_read(path, seen=[]) | {"name": path.stem}, overrides)
+    try:
+        study = Study.model_validate(values)
+    except ValidationError as error:
+        faults = "\n".join(f"  {_describe(fault)}" for fault in error.errors())
+        raise UserError(f"the settings of the study {path.stem} are not valid:\n{faults}") from None
+    if study.name in ("", ".", "..", "reference"):
+        raise UserError(f"name: {study.name!r} cannot name a study's folder under results/")
+    sources = [_located(source, study) for source in study.test_sets]
+    located: dict[str, object] = {"corpus": _located(study.corpus, study), "test_sets": sources}
+    if pretrained := study.fudge.pretrained:
+        pretrained = pretrained.model_copy(update={"speeches": _located(pretrained.speeches, study)})
+        located["fudge"] = study.fudge.model_copy(update={"pretrained": pretrained})
+    return study.model_copy(update=located)
+
+
+def _located(source: Source, study: Study) -> Source:
+    path = source.path.replace("{data}", study.data).replace("{demo}", str(study.demo_folder))
+    if placeholder := re.search(r"<[a-z]\w*>|[{}]", path):
+        raise UserError(f"data or path: Snakemake would read {placeholder[0]} in {path} as a placeholder; use a link")
+    return source.model_copy(update={"path": str(Path(path).expanduser())})
+
+
+def _study_file(name: str, key: str, folder: Path = Path()) -> Path:
+    path = folder / name if name.lower().endswith((".yaml", ".yml")) else STUDIES / f"{name}.yaml"
+    if not path.is_file():
+        known = ", ".join(sorted(path.stem for path in STUDIES.glob("*.yaml")))
+        raise UserError(f"{key}: there is no study {name!r}; give one of {known}, or a .yaml file")
+    return path
+
+
+def _read(path: Path, seen: list[Path]) -> dict[str, Any]:
+    if path.resolve() in seen:
+        raise UserError(f"extends: {path} extends itself")
+    try:
+        with path.open("rb") as stream:
+            values = yaml.safe_load(stream)
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(values, dict):
+        raise UserError(f"{path} must hold `key: value` lines")
+    if "extends" not in values:
+        return values
+    base = _study_file(str(values.pop("extends")), "extends", path.parent)
+    return _merged(_read(base, [*seen, path.resolve()]), values)
+
+
+def _merged(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """Sections merge key by key. A list, an empty section or a source with a `format` replaces the old."""
+    merged = dict(base)
+    for key, value in overrides.items():
+        merges = isinstance(value, Mapping) and value and "format" not in value
+        merged[key] = _merged(base[key], value) if merges and isinstance(base.get(key), Mapping) else value
+    return merged
+
+
+def _describe(fault: ErrorDetails) -> str:
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(key, _keys(Study), n=1)
+        return f"{key}: no such setting" + (f"; did you mean {close[0]}?" if close else "")
+    if fault["type"] in ("value_error", "missing"):
+        message = fault["msg"].removeprefix("Value error, ")
+        return f"{key}: {message}" if key else message
+    return f"{key}: {fault['msg']}, not {fault['input']!r}"
+
+
+def _keys(section: type[BaseModel]) -> list[str]:
+    keys = []
+    for name, field in section.model_fields.items():
+        keys.append(name)
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            keys += [f"{name}.{key}" for key in _keys(field.annotation)]
+    return keys

@@ -1,0 +1,1 @@
+"""Translators, each with text in and text out."""

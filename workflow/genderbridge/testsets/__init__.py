@@ -1,0 +1,1 @@
+"""Gender test sets: one reader for each format, and the miner."""

@@ -1,12 +1,6 @@
-import os
-
 from snakemake.utils import min_version
 
 min_version("9.27")
-
-if os.path.exists("config.yaml"):
-
-    configfile: "config.yaml"
 
 
 include: "workflow/rules/common.smk"

@@ -9,7 +9,7 @@ import torch
 
 from benchmarks import decoding, training
 from benchmarks.workload import PAPER, SMALL, Workload
-from genderbridge.core.files import write_table
+from genderbridge.core.tables import write_table
 
 COLUMNS = ("case", "ours", "peer", "peer_name", "unit", "ratio")
 CPU_CASES = ("train_small", "train_paper", "decode_small", "decode_paper", "fudge", "prepare", "convergence")

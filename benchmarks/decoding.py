@@ -10,7 +10,7 @@ import torch
 from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, race, rate
 from benchmarks.workload import PAD, Workload
-from genderbridge.nmt.model.folder import save_model
+from genderbridge.nmt.model.folder import CODEC, save_model
 from genderbridge.search.lattice import Ids
 from genderbridge.systems.trained import Translator
 
@@ -38,7 +38,7 @@ class FixedLength(Translator):
 def ours(work: Workload, sources: list[Ids]) -> Lap:
     network = work.card.build()
     network.initialise()
-    save_model(work.folder, work.card, network.state_dict())
+    save_model(work.folder, work.card, network.state_dict(), work.folder / CODEC)
     translator = FixedLength(work.folder, BEAM)
     translator.search(sources[:8], "it")
 

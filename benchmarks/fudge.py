@@ -30,7 +30,9 @@ def compare(results: Path, scratch: Path, rounds: int) -> Iterator[dict[str, obj
     recipes = {"fudge": Discriminator(epochs=1), "fudge_small": load_study({"study": "tatoeba"}).fudge.discriminator}
     for case, recipe in recipes.items():
         path = scratch / case / "discriminator.safetensors"
-        discriminator_job.run(recipe, 1, "fudge", "", results / "work" / "speakers", path, translator=results / MODEL)
+        discriminator_job.run(
+            recipe, 1, "fudge", {}, path.parent, results / "work" / "speakers", path, translator=results / MODEL
+        )
         contenders = {OURS: partial(ours, results, path, WEIGHT), "plain decoding": partial(ours, results, path, 0)}
         rates = race(contenders | {"re-reading": partial(rereading, results, path)}, rounds)
         yield against_fastest(case, "sentences/s", rates, "re-reading")

@@ -17,7 +17,8 @@ from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
 from benchmarks.race import OURS, Lap, against_fastest, race
-from genderbridge.core.files import read_lines, write_json, write_lines
+from genderbridge.core.files import write_json, write_lines
+from genderbridge.core.lines import read_lines
 from genderbridge.core.pairs import draw, pair_name, read_pairs, write_pairs
 from genderbridge.core.settings import Subwords
 from genderbridge.corpora.opus import read_opus

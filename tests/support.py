@@ -1,6 +1,7 @@
 """What several test files need: made-up data, small networks, and ways to run the product."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,7 @@ from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.text.symbols import EOS, SPECIALS
 from genderbridge.nmt.training.loop import Trainer
-from genderbridge.nmt.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -147,9 +148,14 @@ TRAIN, VALID = cipher_corpus(40), cipher_corpus(10, seed=1)
 
 def trainer(folder, kind=Translation, stamp="same", device=CPU, **settings):
     schedule = Training(**{"epochs": 2, "update_tokens": 100, "warmup": 5, "learning_rate": 0.003} | settings)
-    addition = {Translation: (), Similarity: (0.1,), Adversarial: (0.1, 0)}[kind]
+    addition = {Translation: (), Auxiliary: (0.1,), Adversarial: (0.1, 0)}[kind]
     objective = kind(network(dropout=0.1).to(device), TRAIN, VALID, schedule, *addition)
     return Trainer(objective, schedule, folder, stamp, 1)
+
+
+def trained_in(printed):
+    """The jobs that took a training step."""
+    return set(re.findall(r"(?m)^\[(.*)\] epoch \d", printed))
 
 
 def compile_tables(folder):

@@ -83,7 +83,7 @@ def test_the_setting_decides_where_a_trained_model_started(tmp_path, aligns):
     shape = Architecture(encoder_layers=1, decoder_layers=1, width=32, feed_forward=16, heads=2)
     training = Training(epochs=1, learning_rate=1e-6, align_embeddings=aligns)
     outputs = [tmp_path / "out" / name for name in ("weights.safetensors", "history.csv", "last.safetensors")]
-    train.run("en", "B", 1, ["fr", "en", "it"], shape, training, None, "code", tmp_path, *outputs)
+    train.run("en", "B", 1, ["fr", "en", "it"], shape, training, None, {}, tmp_path / "runs", tmp_path, *outputs)
     matched = words_matched(load_file(outputs[0])["embedding"])
     assert matched == WORDS if aligns else matched < WORDS / 4
 

@@ -1,20 +1,28 @@
 import gzip
+import hashlib
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from genderbridge.core.download import ATTEMPTS, download
 from genderbridge.core.errors import UserError
-from genderbridge.core.items import Item, Term, sentence_groups, without_long
+from genderbridge.core.files import checksum
+from genderbridge.core.items import Item, Term, sentence_groups
 from genderbridge.core.pairs import sentence_key
 from genderbridge.core.settings import Corpus, Filters, Grammar
 from genderbridge.corpora import mustc
 from genderbridge.corpora.filters import filtered, without
 from genderbridge.corpora.parallel import read_corpus
 from genderbridge.nmt.demo.synthetic import synthesise
+from genderbridge.study.inputs import Inputs
+from genderbridge.study.resolve import load_study
+from genderbridge.testsets.checks import is_scored
 from genderbridge.testsets.geneval import read_geneval
+from genderbridge.testsets.lengths import without_long
 from genderbridge.testsets.mustshe import read_release
+from genderbridge.testsets.pinned import published_checksum
 from support import SHARED, needs_shared, write, write_geneval, write_opus
 
 
@@ -75,7 +83,7 @@ def test_the_multiway_test_set_follows_the_thesis(tmp_path):
     last = items[-1]
     assert (last.source, last.reference, last.terms) == ("fr right 4", "it right 4", (Term("rightit", "wrongit"),))
     assert {"s4", "frwrong4", "esright4"} <= last.sentence_keys
-    assert len(read_release(tmp_path, ["en-it"])) == 8
+    assert sum(map(is_scored, read_release(tmp_path, ["en-it"]))) == 8
 
 
 def test_geneval_is_pooled_and_joined_on_english(tmp_path):
@@ -93,8 +101,9 @@ def test_geneval_is_pooled_and_joined_on_english(tmp_path):
 @needs_shared
 def test_real_geneval_keeps_most_of_its_1301_sentences_in_both_genders():
     genders = Counter(item.referent for item in read_geneval(SHARED / "data/mt-geneval", ["fr-it"]))
-    # Of the 1,301 that French and Italian share, 103 read the same in both genders in Italian.
-    assert genders["feminine"] == genders["masculine"] == 1301 - 103
+    # Of the 1,301 that French and Italian share, 103 read the same in both genders in Italian, and 13 differ
+    # only in words that both references hold.
+    assert genders["feminine"] == genders["masculine"] == 1301 - 103 - 13
 
 
 def test_a_long_test_sentence_takes_its_twin_along():
@@ -138,4 +147,58 @@ def test_a_failed_download_leaves_nothing(server, tmp_path, faults, requests):
     server.faults += faults
     with pytest.raises(UserError, match="you can put the file at"):
         download(f"{server.url}/a.zip", tmp_path / "a.zip", first_wait=0)
-    assert (list(tmp_path.iterdir()), len(server.requests)) == ([], requests)
+    assert (list(tmp_path.glob("[!.]*")), len(server.requests)) == ([], requests)
+
+
+@pytest.mark.parametrize(
+    ("content", "sha256", "cause"),
+    [("<!DOCTYPE html><title>Log in</title>", None, "a web page"), ("Other", "0" * 64, "the wrong checksum")],
+)
+def test_a_download_that_is_not_the_file_is_not_kept(server, tmp_path, content, sha256, cause):
+    write(server.folder / "text", content)
+    with pytest.raises(UserError, match=cause):
+        download(f"{server.url}/text", tmp_path / "text", sha256)
+    assert not (tmp_path / "text").exists()
+
+
+def test_several_who_want_one_file_share_one_download(server, tmp_path):
+    text = write(server.folder / "text", "x" * 3_000_000).read_bytes()
+    with ThreadPoolExecutor(4) as pool:
+        list(
+            pool.map(
+                lambda _: download(f"{server.url}/text", tmp_path / "t", hashlib.sha256(text).hexdigest()), range(4)
+            )
+        )
+    assert (tmp_path / "t").read_bytes() == text and len(server.requests) == 1
+
+
+@needs_shared
+def test_each_download_of_mt_geneval_is_pinned_to_the_real_files_checksum(tmp_path):
+    urls = Inputs(load_study({"study": "tatoeba", "data": str(tmp_path)})).downloads()
+    expected = {
+        url: checksum(SHARED / "data" / path.relative_to(tmp_path)) for path, url in urls.items() if "geneval" in url
+    }
+    assert len(expected) == 16 and {url: published_checksum(url) for url in expected} == expected
+
+
+def test_a_line_over_the_limit_is_dropped_and_counted(tmp_path):
+    write_opus(tmp_path, "en", "fr", [("Yes", "Oui"), ("x" * 70_000, "Long"), ("No", "Non")])
+    counts = Counter()
+    kept = filtered(read_corpus(Corpus(format="opus", path=str(tmp_path)), "en", "fr"), Filters(), counts)
+    assert list(kept) == [("Yes", "Oui"), ("No", "Non")] and counts["too_long"] == 1
+
+
+def test_the_ratio_filter_is_fair_to_scripts_without_spaces():
+    english = "I would like to know when the next train to Beijing leaves."
+    good = [
+        "我想知道下一班去北京的火车什么时候出发。",
+        "次の北京行きの電車がいつ出るか知りたいです。",
+        "ฉันอยากรู้ว่ารถไฟขบวนถัดไปไปปักกิ่งออกเมื่อไหร่",
+    ]
+    pairs = [(english, text) for text in [*good, "是。"]]
+    assert [text for _, text in filtered(pairs, Filters(max_ratio=2), Counter())] == good
+
+
+def test_a_tokenised_or_escaped_line_is_held_out_like_its_plain_form():
+    pairs = [("x", "Lei è un&apos; amica ."), ("x", "lei è un' am@@ ica"), ("x", "Lei è un amico.")]
+    assert list(without(pairs, {"test": {sentence_key("Lei è un'amica.")}}, Counter())) == pairs[2:]

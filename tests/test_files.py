@@ -1,12 +1,21 @@
 import csv
+import errno
 import gzip
+import io
 import math
+from pathlib import Path
+from random import Random
 
 import pytest
 
+from genderbridge.core.documents import read_mapping
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import MAX_LINE_BYTES, atomic, clean, read_aligned, read_lines, read_table, write_table
-from support import write
+from genderbridge.core.files import atomic
+from genderbridge.core.lines import MAX_LINE_LENGTH, clean, read_aligned, read_lines
+from genderbridge.core.tables import read_table, write_table
+from support import SCORER_CASE, cli, write
+
+SPICY = [*'é,;"\n ', "b"]
 
 
 @pytest.mark.parametrize(
@@ -15,13 +24,16 @@ from support import write
         ("uno\u2028due\ntre\n", ["uno due", "tre"]),
         ("uno\rdue\x85e\x0cfine\ntre", ["uno due e fine", "tre"]),
         ("\ufeffuno\r\n\r\ntre\r\n", ["uno", "", "tre"]),
+        ("uno\rdue\r\rtre\r", ["uno", "due", "", "tre"]),
         ("None\nNA\n", ["None", "NA"]),
         ("ne\u0301e stan\u00adca\u200b a\u00a0b\n", ["née stanca a b"]),
     ],
 )
-def test_lines_are_cleaned_and_only_lf_ends_one(tmp_path, content, lines):
-    (tmp_path / "plain").write_bytes(content.encode())
-    (tmp_path / "packed.gz").write_bytes(gzip.compress(content.encode()))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_lines_are_cleaned_and_one_character_ends_them(tmp_path, content, lines, encoding):
+    content = content if encoding == "utf-8" else "\ufeff" + content
+    (tmp_path / "plain").write_bytes(content.encode(encoding))
+    (tmp_path / "packed.gz").write_bytes(gzip.compress(content.encode(encoding)))
     assert list(read_lines(tmp_path / "plain")) == list(read_lines(tmp_path / "packed.gz")) == lines
 
 
@@ -33,8 +45,8 @@ def test_a_joiner_stays_where_it_is_spelling():
     ("name", "content", "message"),
     [
         ("latin", "a\nnée\n".encode("latin-1"), "latin, line 2: not UTF-8"),
-        ("wide", "a\n".encode("utf-16"), "wide, line 1: not UTF-8"),
-        ("long", b"a\n" + b"x" * (MAX_LINE_BYTES + 1), "long, line 2: longer than the limit"),
+        ("half", "a\nb\n".encode("utf-16")[:-1], "half.*UTF-8"),
+        ("long", b"a\n" + b"x" * (MAX_LINE_LENGTH + 1), "long, line 2: longer than the limit"),
         ("cut.gz", gzip.compress(b"a\n" * 50)[:-12], "cut.gz, line .*damaged"),
     ],
 )
@@ -54,9 +66,9 @@ def test_empty_lines_at_the_end_are_no_difference(tmp_path):
 
 
 def test_an_unclosed_quote_swallows_nothing(tmp_path):
-    table = write(tmp_path / "t", "\ufeff ref \tId", '"Oui\t1', "\t", '"a ""b"""\t2', "NA")
+    table = write(tmp_path / "t", "\ufeff ref \tId", '"Oui\t1', "\t", '"a ""b"""\t2', "NA\t3")
     rows = [row for _, row in read_table(table, ["ID"])]
-    assert rows == [{"REF": '"Oui', "ID": "1"}, {"REF": 'a "b"', "ID": "2"}, {"REF": "NA", "ID": ""}]
+    assert rows == [{"REF": '"Oui', "ID": "1"}, {"REF": 'a "b"', "ID": "2"}, {"REF": "", "ID": "3"}]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +77,8 @@ def test_an_unclosed_quote_swallows_nothing(tmp_path):
         (["A\tB"], "line 1: no column ID"),
         (["ID", "1\t2"], "line 2: 2 cells"),
         (["ID\tid"], "more than one"),
-        (["ID\r1\r2"], "CR alone"),
+        (["A,ID", '"one,1', "two,2"], "line 2: a quoted cell is not closed"),
+        (["My title", "", "A;ID", "x;1", "x;y;2"], "line 5: 3 cells"),
         ([], "empty"),
     ],
 )
@@ -85,3 +98,62 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         target.write_text("half")
         raise OSError("full")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old\n"]
+
+
+def test_any_table_that_a_spreadsheet_saves_is_read_back(tmp_path):
+    random, names = Random(0), ["ID", "WRONG-REF", "GENDERTERMS"]
+    for _ in range(300):
+        rows = [[f"x{''.join(random.choices(SPICY, k=random.randint(0, 5)))}" for _ in names] for _ in range(6)]
+        text = io.StringIO()
+        quoting = random.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+        writer = csv.writer(text, delimiter=random.choice("\t,;"), lineterminator="\r\n", quoting=quoting)
+        writer.writerows([*[["A title", "", ""], []][: random.randint(0, 2)], names, *rows])
+        saved = text.getvalue().replace("\r\n", random.choice(["\n", "\r\n"]))
+        (tmp_path / "t").write_bytes(saved.encode(random.choice(["utf-8", "utf-8-sig", "utf-16"])))
+        assert [list(row.values()) for _, row in read_table(tmp_path / "t", names)] == [
+            [" ".join(cell.split()) for cell in row] for row in rows
+        ]
+
+
+def test_two_stray_quotes_swallow_no_row(tmp_path):
+    table = write(tmp_path / "t", "ID\tREF", '1\t"Oui', '2\tnon"')
+    assert [row["REF"] for _, row in read_table(table, ["ID"])] == ['"Oui', 'non"']
+
+
+def aliases(levels):
+    return ["a0: &a0 [x, x]", *(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(levels))]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["training: {epochs: 2}", "seeds: [1]", "training: {warmup: 5}"], "line 3: .*training is there twice"),
+        (["a: " + "[" * 2000 + "]" * 2000], "nested more than"),
+        (aliases(30), "aliases stand for more than"),
+        (["a: &a [*a]"], "holds it"),
+        (["a: b: c"], "line 1: not valid YAML"),
+    ],
+)
+def test_faulty_yaml_is_refused_in_one_line(tmp_path, lines, message):
+    with pytest.raises(UserError, match=message) as refusal:
+        read_mapping(write(tmp_path / "s.yaml", *lines))
+    assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (OSError(errno.ENOSPC, ""), "no space is left for"),
+        (OSError(errno.EROFS, ""), "read-only"),
+        (OSError(errno.EACCES, ""), "no permission for"),
+        (KeyboardInterrupt(), "interrupted"),
+    ],
+)
+def test_what_stops_a_command_is_named_in_one_line(tmp_path, monkeypatch, fault, message):
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr(Path, "replace", fail)
+    test, outputs = SCORER_CASE / "MONOLINGUAL.it_v1.2.tsv", SCORER_CASE / "hypotheses.it"
+    result = cli("score", test, outputs, "--lang", "it", "--comparisons", tmp_path / "c.csv")
+    assert result.exit_code and message in result.stderr and result.stderr.count("\n") == 1

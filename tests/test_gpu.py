@@ -12,7 +12,7 @@ from genderbridge.nmt.model import attention
 from genderbridge.nmt.model.device import mixed_precision
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.training.loop import Trainer
-from genderbridge.nmt.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
 from genderbridge.search.beam import beam_search
 from genderbridge.search.stepper import TransformerStepper
 from support import CPU, TRAIN, VALID, cipher_corpus, network, trainer
@@ -44,7 +44,7 @@ def test_attention_without_padding_gives_the_same_gradients(monkeypatch):
     torch.testing.assert_close(gradients(), padded, atol=1e-5, rtol=1e-3)
 
 
-@pytest.mark.parametrize("kind", [Translation, Similarity, Adversarial])
+@pytest.mark.parametrize("kind", [Translation, Auxiliary, Adversarial])
 def test_an_update_reads_no_value_back_and_calls_the_real_kernels_signature(tmp_path, monkeypatch, kind):
     """The meta device holds shapes alone, so anything that would make the host wait fails on it."""
     monkeypatch.setattr(attention.Attention, "needs_no_padding", lambda *_: True)
@@ -65,7 +65,7 @@ def test_a_gpus_gradients_are_the_cpus_within_bf16(compiled):
 
 
 @needs_gpu
-@pytest.mark.parametrize("kind", [Translation, Similarity, Adversarial])
+@pytest.mark.parametrize("kind", [Translation, Auxiliary, Adversarial])
 def test_a_step_never_waits_for_the_gpu(tmp_path, kind):
     run = trainer(tmp_path, kind, device=GPU)
     run.step(UPDATE, 0)

@@ -1,3 +1,4 @@
+import errno
 import json
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from genderbridge.core.locks import hold_gpu, hold_study
 
 # The job runner on a made-up machine with two GPUs. The job notes when it has which one.
 JOB = """
-import json, sys, time, types
+import io, json, sys, time, types
 from genderbridge.study.jobs.__main__ import main
 
 def run():
@@ -20,8 +21,10 @@ def run():
 
 devices = []
 cuda = types.SimpleNamespace(is_available=lambda: True, device_count=lambda: 2, set_device=devices.append)
-sys.modules |= {"torch": types.SimpleNamespace(cuda=cuda), "genderbridge.study.jobs.note": types.SimpleNamespace(run=run)}
-sys.exit(main("{}", json.dumps({"module": "note", "code": "", "settings": {}}), sys.argv[1], "1"))
+sys.modules["torch"] = types.SimpleNamespace(cuda=cuda)
+sys.modules["genderbridge.study.jobs.note"] = types.SimpleNamespace(run=run)
+sys.stdin = io.StringIO(json.dumps({"named": {}, "inputs": [], "outputs": []}))
+sys.exit(main(json.dumps({"module": "note", "settings": {}}), sys.argv[1], "1"))
 """
 
 HOLDER = """
@@ -54,3 +57,13 @@ def test_parallel_jobs_get_different_gpus_and_wait_for_a_free_one(tmp_path):
     uses = sorted(json.loads(job.communicate()[0]) for job in jobs)
     assert {device for device, _, _ in uses} == {0, 1}
     assert all(earlier[2] <= later[1] for earlier, later in pairwise(uses) if earlier[0] == later[0])
+
+
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK])
+def test_a_file_system_without_locks_is_named(tmp_path, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, "not here")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with pytest.raises(UserError, match="has no locks"):
+        hold_study(tmp_path)

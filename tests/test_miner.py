@@ -10,7 +10,7 @@ from genderbridge.gender.reading import Reader
 from genderbridge.languages.rules import language
 from genderbridge.testsets.miner import Miner
 from genderbridge.testsets.mustshe import read_test_file
-from support import SHARED, cli, needs_shared, write_opus
+from support import SHARED, cli, needs_shared, write, write_opus
 
 TWINS = {
     "fr": "Je suis prête./Je suis prêt./Tu es bonne./Tu es bon./Je suis lasse./Je suis las./Je suis une amie./"
@@ -115,3 +115,18 @@ def test_real_tatoeba_fills_every_cell():
     mined = Miner(SHARED / "data/opus/Tatoeba", ["fr", "it"]).mine(110)
     for direction, cells in {"fr-it": 4, "it-fr": 4, "en-it": 2, "en-fr": 2}.items():
         assert list(Counter((item.category, item.referent) for item in mined[direction]).values()) == [110] * cells
+
+
+def test_mining_nothing_leaves_the_users_files(tmp_path):
+    for pair in (("fr", "it"), ("fr", "en"), ("it", "en")):
+        write_opus(tmp_path, *pair, [("Bonjour.", "Ciao.")])
+    own = write(tmp_path / "out" / "fr-it.tsv", "mine")
+    assert "no test item" in cli("mine", tmp_path, "--langs", "fr", "it", "--out", own.parent).stderr
+    assert [path.read_text() for path in own.parent.iterdir()] == ["mine\n"]
+
+
+def test_a_guide_learns_from_a_fair_draw_of_a_large_corpus(monkeypatch):
+    monkeypatch.setattr("genderbridge.gender.labels._MOST_PER_LANGUAGE", 40)
+    sentences = [f"{start} stanca di {number}." for start in ("Ero", "Sono") for number in range(100)]
+    labelled = Labelled("it", READERS["it"], sentences, set()).with_twins_and_neutrals()
+    assert len(labelled) == 80 and 20 < sum(spoken.text.startswith("Sono") for spoken in labelled) < 60

@@ -7,14 +7,14 @@ from torch.nn import functional as F
 
 import reference_model
 from genderbridge.core.errors import UserError
-from genderbridge.core.settings import Architecture, Training
+from genderbridge.core.settings import Training
 from genderbridge.nmt.model.dropout import Dropout, seed_noise
-from genderbridge.nmt.model.folder import CARD, CODEC, Card, load_model, save_model
+from genderbridge.nmt.model.folder import CARD, CODEC, load_model, save_model
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training import loss
 from genderbridge.nmt.training.objectives import Translation
-from support import CPU, VOCABULARY, cipher_corpus, network, random_ids
+from support import CPU, ROOT, cipher_corpus, network, random_ids
 
 
 @pytest.mark.parametrize("drops_residual", [False, True])
@@ -70,10 +70,9 @@ def test_dropout_has_its_rate_keeps_the_mean_and_follows_its_seed():
 
 
 def test_a_model_from_a_later_version_is_refused(tmp_path):
-    shape = Architecture(encoder_layers=1, decoder_layers=1, width=8, feed_forward=8)
-    card = Card(languages=["en", "it"], bridge="en", variant="R", architecture=shape, vocabulary=VOCABULARY)
-    save_model(tmp_path, card, card.build().state_dict())
-    (tmp_path / CODEC).touch()
+    stored = ROOT / "tests/data/format-1/model"
+    card, model, _ = load_model(stored, CPU)
+    save_model(tmp_path, card, model.state_dict(), stored / CODEC)
     assert load_model(tmp_path, CPU)[0] == card
     (tmp_path / CARD).write_text(json.dumps(card.model_dump() | {"format_version": 99}))
     with pytest.raises(UserError, match="format version 99"):

@@ -2,9 +2,12 @@
 
 import gzip
 import re
+import shutil
+from pathlib import Path
 from random import Random
 
 import pytest
+import sentencepiece
 import torch
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
@@ -20,9 +23,17 @@ from genderbridge.corpora.parlamint import read_speakers, read_speeches
 from genderbridge.gender.speakers import read_spoken
 from genderbridge.nmt.demo.grammar import random_clause, sentence
 from genderbridge.nmt.demo.synthetic import synthesise
-from genderbridge.nmt.model.pretrained import kept_pieces, load_original, load_trimmed, piece_ids, save_trimmed, trim
+from genderbridge.nmt.model.pretrained import (
+    fetch_original,
+    kept_pieces,
+    load_original,
+    load_trimmed,
+    piece_ids,
+    save_trimmed,
+    trim,
+)
 from genderbridge.systems.pretrained import PretrainedTranslator
-from support import SHARED, compile_tables, needs_shared, read_csv, run_workflow, write
+from support import SHARED, compile_tables, needs_shared, read_csv, run_workflow, trained_in, write
 
 TEXT = ["I am tired today.", "The house is wonderful.", "Sono stanca."]
 
@@ -135,7 +146,7 @@ def test_parlamint_is_filtered_and_deduplicated(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("old", "new", "cause"), [("\n", "\r", "CR alone"), ("\n2\t", '\n"2"\t', "word's number")])
+@pytest.mark.parametrize(("old", "new", "cause"), [("\tx\t", " x ", "fields"), ("\n2\t", '\n"2"\t', "word's number")])
 def test_a_damaged_conllu_file_is_refused(tmp_path, old, new, cause):
     (tmp_path / "a.conllu").write_bytes("\n".join(conllu("u1", "Sono stata eletta.")).replace(old, new).encode())
     with pytest.raises(UserError, match=cause):
@@ -170,17 +181,19 @@ def test_the_fudge_study_runs_on_made_up_files(tmp_path, tiny_mt5):
     clauses = [random_clause(random, True, GENDERS[number % 2], "role", True) for number in range(120)]
     for code in ("en", "it"):
         write(
-            data / "europarl" / f"europarl.en-it.{code}.aligned.tok",
+            data / "europarl" / f"{code.upper()}.en-it.txt",
             *(sentence([c], code)[:-1] + " ." for c in clauses),
         )
     write(
-        data / "europarl" / "europarl.en-it.dat",
+        data / "europarl" / "Tags.en-it.txt",
         *(f'<N="1" GENDER="{("FEMALE", "MALE")[n % 2]}"/>' for n in range(120)),
     )
     speakers = (f"u{n}\tSpeaker {n % 8}\t{'FM'[n % 2]}" for n in range(120))
-    write(data / "parlamint-it/2022/ParlaMint-IT_1-meta.tsv", "ID\tSpeaker_name\tSpeaker_gender", *speakers)
+    sittings = data / "parlamint-it/ParlaMint-IT.conllu/2022"
+    write(sittings / "ParlaMint-IT-en_1.conllu", *conllu("u0", "I was elected here."))
+    write(sittings / "ParlaMint-IT_1-meta.tsv", "ID\tSpeaker_name\tSpeaker_gender", *speakers)
     lines = (line for n, clause in enumerate(clauses) for line in conllu(f"u{n}", sentence([clause], "it")))
-    write(data / "parlamint-it/2022/ParlaMint-IT_1.conllu", *lines)
+    write(sittings / "ParlaMint-IT_1.conllu", *lines)
     fudge = {
         "weights": [0, 1],
         "discriminator": {"epochs": 1, "width": 8},
@@ -197,3 +210,31 @@ def test_the_fudge_study_runs_on_made_up_files(tmp_path, tiny_mt5):
     assert 2 * sum(s.gender == "feminine" for s in train) == len(train)
     assert {path.stem for path in results.glob("tables/fudge_*")} == {f"fudge_{number}" for number in "1234"}
     compile_tables(results)
+    assert "already trained" in (again := run_workflow(tmp_path, "--forcerun", "fine_tune", "--until", "fine_tune"))
+    assert not trained_in(again)
+
+
+def test_a_model_that_ships_only_a_sentencepiece_file_loads(tmp_path, tiny_mt5):
+    for name in ("config.json", "model.safetensors"):
+        shutil.copy(Path(tiny_mt5, name), tmp_path)
+    ids = {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(TEXT), model_prefix=str(tmp_path / "spiece"), vocab_size=26, minloglevel=2, **ids
+    )
+    official = sentencepiece.SentencePieceProcessor(model_file=str(tmp_path / "spiece.model"))
+    assert load_original(str(tmp_path))[1].encode(TEXT[2], add_special_tokens=False).ids == official.encode(TEXT[2])
+
+
+def test_a_named_model_is_fetched_where_snakemake_runs_and_then_needs_no_internet(tmp_path):
+    synthesise(tmp_path / "data", Grammar(talks=10, test_sentences=8))
+    for name in ("europarl/EN.en-it.txt", "europarl/IT.en-it.txt", "europarl/Tags.en-it.txt", "europarl/EN.en-fr.txt"):
+        write(tmp_path / "data" / name, "")
+    for ending in (".conllu", "-meta.tsv"):
+        write(tmp_path / "data/parlamint-it" / f"ParlaMint-IT_1{ending}", "")
+    plan = run_workflow(tmp_path, "--dry-run", config={"study": "fudge"})
+    assert "rule fetch_model:" in plan and re.search(r"rule trim:\s+input: .*work/fudge/original", plan)
+    try:
+        fetch_original("google-t5/t5-small", tmp_path / "original")
+    except UserError:
+        pytest.skip("Hugging Face cannot be reached")
+    assert load_original(str(tmp_path / "original"))[0].config.model_type == "t5"

@@ -2,15 +2,18 @@ import csv
 import re
 import shutil
 
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from genderbridge.core.files import write_table
+from genderbridge.core.tables import write_table
 from genderbridge.report.answers import answers
+from genderbridge.report.figures import plots
+from genderbridge.report.overview_tables import headline
 from genderbridge.report.results import Results
 from genderbridge.report.score_tables import AVERAGE, render
 from genderbridge.report.views import VIEWS
-from support import ROOT, SHARED, cli, compile_tables, needs_shared, program, read_csv
+from support import ROOT, SHARED, cli, compile_tables, needs_shared, program, read_csv, write
 
 THESIS = ROOT / "results" / "reference" / "thesis"
 HOSTILE = "a_b & 50% <i>"
@@ -159,7 +162,7 @@ def test_the_page_filters_marks_and_needs_nothing_else(cut_study):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda text: text.replace(",value,", ",score,"), "line 1: no column value"),
+        (lambda text: text.replace(",value,", ",score,"), "line 1: no column VALUE"),
         (lambda text: text.replace(",3.8,", ",high,", 1), "value is 'high', not a number"),
         (lambda text: text + text.splitlines()[1], "an earlier line has the same labels"),
     ],
@@ -168,3 +171,35 @@ def test_faulty_scores_are_refused(tmp_path, change, message):
     (tmp_path / "scores.csv").write_text(change((THESIS / "scores.csv").read_text()))
     result = cli("report", tmp_path)
     assert result.exit_code == 1 and message in result.stderr
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"sep": ";", "decimal": ","},
+        {"sep": "\t", "encoding": "utf-16"},
+        {"na_rep": "NA", "index": True, "lineterminator": "\r"},
+    ],
+)
+def test_scores_as_r_and_spreadsheets_save_them_give_the_same_table(tmp_path, options):
+    read_csv(THESIS / "scores.csv").replace("zero_shot", "Zero-shot").to_csv(
+        tmp_path / "scores.csv", **{"index": False} | options
+    )
+    assert cells("5.4", tmp_path) == cells("5.4")
+
+
+def test_unknown_decodings_and_many_models_are_shown(tmp_path):
+    scores = read_csv(THESIS / "scores.csv").query("bridge == 'en' and model == 'B' and decoding == 'pivot'")
+    grid = [scores.assign(model=f"M{number}", decoding=f"d{way}") for number in range(14) for way in range(5)]
+    write(tmp_path / "scores.csv", "A title", pd.concat(grid).to_csv(index=False))
+    results = Results(tmp_path)
+    legends = {plot.name: {text.get_text() for text in plot.figure.legends[0].texts} for plot in plots(results)}
+    assert {"M7", "M13", "d4"} <= legends["bleu_against_gap"] and "d4" in legends["gap"]
+    assert ("BLEU ↑", "d4") in headline(results, "must-she").headings
+
+
+@pytest.mark.parametrize("name", ["report.html", "tables/headline.tex", "figures/accuracy.png"])
+def test_a_report_replaces_no_file_of_the_users(tmp_path, name):
+    own = write(tmp_path / name, "mine")
+    assert str(own) in cli("report", ROOT / "tests/data/format-1", "--out", tmp_path).stderr
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine\n"]

@@ -7,12 +7,16 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from random import Random
+from typing import get_args
 
 import pytest
 import yaml
 
+from genderbridge.core.settings import Variant
 from genderbridge.nmt.demo.grammar import random_clause, sentence
-from support import ROOT, TINY_MODEL, write
+from genderbridge.nmt.training.rehearsal import rehearse
+from genderbridge.study.recipes import recorded_versions, version_of
+from support import ROOT, TINY_MODEL, trained_in, write
 
 RANDOM = Random(0)
 CLAUSES = [[random_clause(RANDOM, True, "feminine", "role", True) for _ in range(2)] for _ in range(120)]
@@ -75,27 +79,101 @@ def study(tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def copy(study, tmp_path):
+    """With its dates, and without Snakemake's own records."""
+    return shutil.copytree(study, tmp_path / "copy", ignore=shutil.ignore_patterns(".snakemake"))
+
+
 AFTER_TRAINING = {"decode", "measure", "score", "probe", "score_probes", "examples", "record", "report"}
+CODE = "genderbridge/workflow/genderbridge"
+CONSTANT = ('"""\n\n', '"""\n\nWIDER = True\n')
 
 
 @pytest.mark.parametrize(
-    ("module", "addition", "reruns"),
+    ("module", "edit", "reruns"),
     [
-        ("report/figures.py", "WIDER = True", {"report"}),
-        ("evaluation/bootstrap.py", "WIDER = True", {"score", "score_probes", "record", "report"}),
-        ("nmt/training/loss.py", "WIDER = True", {"train", *AFTER_TRAINING}),
-        ("nmt/training/loss.py", "# a comment", set()),
+        ("report/figures.py", CONSTANT, {"report"}),
+        ("evaluation/bootstrap.py", CONSTANT, {"score", "score_probes", "record", "report"}),
+        ("search/beam.py", CONSTANT, AFTER_TRAINING),
+        ("nmt/training/loss.py", ("import torch", "# a comment\nimport torch"), set()),
+        ("nmt/training/objectives.py", ("learning + self.weight", "learning + 2 * self.weight"), set()),
+        (
+            "nmt/training/variants.py",
+            (
+                "    return Translation(",
+                '    if card.variant == "B+NORM":\n        return Auxiliary(*common, 1)\n    return Translation(',
+            ),
+            set(),
+        ),
+        ("nmt/training/loss.py", ("(smoothing - 1) * wanted", "-wanted"), {"train", *AFTER_TRAINING}),
+        ("nmt/model/transformer.py", (".relu_()", ".tanh()"), {"train", *AFTER_TRAINING}),
     ],
 )
-def test_an_edit_reruns_what_imports_it(study, module, addition, reruns):
-    with edited(study / "genderbridge/workflow/genderbridge" / module, '"""\n\n', f'"""\n\n{addition}\n'):
+def test_an_edit_reruns_only_what_it_can_change(study, module, edit, reruns):
+    with edited(study / CODE / module, *edit):
         assert run(study, "--dry-run")[0] == reruns
 
 
-def test_a_changed_input_reruns_what_reads_it(study, tmp_path):
-    folder = shutil.copytree(study, tmp_path / "copy")
-    with edited(folder / "corpus" / "en-fr.fr", ".", " !"):
-        assert run(folder, "--dry-run")[0] == {"filter_pair", "split", "encode", "train", *AFTER_TRAINING}
+def test_an_edited_reader_trains_nothing_and_an_edited_model_does(study, copy):
+    with edited(copy / CODE / "core/lines.py", *CONSTANT):
+        rules, printed = run(copy, WEIGHTS)
+    assert "filter_pair" in rules and not trained_in(printed)
+    assert (copy / WEIGHTS).read_bytes() == (study / WEIGHTS).read_bytes()
+    with edited(copy / CODE / "nmt/model/transformer.py", ".relu_()", ".tanh()"):
+        assert trained_in(run(copy, WEIGHTS)[1]) == {"train/en/B/1"}
+    assert (copy / WEIGHTS).read_bytes() != (study / WEIGHTS).read_bytes()
+
+
+def test_a_copy_is_current_until_a_setting_changes(copy):
+    assert run(copy, "--dry-run")[0] == set()
+    with edited(copy / "own.yaml", "width: 16", "width: 32"):
+        assert run(copy, "--dry-run")[0] == {"train", *AFTER_TRAINING}
+
+
+def test_a_changed_input_is_noticed_whatever_its_date(copy):
+    with edited(copy / "corpus" / "en-fr.fr", ".", "!"):
+        os.utime(copy / "corpus" / "en-fr.fr", (1e9, 1e9))
+        assert run(copy, "--dry-run")[0] == {"filter_pair", "split", "encode", "train", *AFTER_TRAINING}
+
+
+def test_a_damaged_model_comes_back_from_the_store(study, copy):
+    (copy / WEIGHTS).write_bytes(b"lost")
+    os.utime(copy / WEIGHTS, ns=((study / WEIGHTS).stat().st_mtime_ns,) * 2)
+    assert not trained_in(run(copy, WEIGHTS)[1])
+    assert (copy / WEIGHTS).read_bytes() == (study / WEIGHTS).read_bytes()
+
+
+def test_an_undone_typo_trains_nothing_until_the_user_prunes(study, copy):
+    with edited(copy / "own.yaml", "warmup: 5", "warmup: 50"):
+        assert trained_in(run(copy, WEIGHTS)[1])
+    assert not trained_in(run(copy, WEIGHTS)[1])
+    assert (copy / WEIGHTS).read_bytes() == (study / WEIGHTS).read_bytes()
+
+    def runs(folder):
+        return [path.name for path in folder.glob("results/own/trainings/models/en/B/1/*run-*")]
+
+    command = [sys.executable, "-m", "genderbridge", "prune", "results/own"]
+    assert subprocess.run(command, cwd=copy, input=b"n\n").returncode and len(runs(copy)) == 2
+    subprocess.run([*command, "--yes"], cwd=copy, check=True)
+    assert runs(copy) == runs(study)
+
+
+def test_without_its_work_folder_a_study_decodes_anew_and_trains_nothing(copy):
+    shutil.rmtree(copy / "results/own/work")
+    assert run(copy, "--dry-run")[0] == set()
+    with edited(copy / "own.yaml", "models:", "decoding: {beam: 2}\nmodels:"):
+        rules, printed = run(copy, "results/own/scores.csv")
+    assert "decode" in rules and not trained_in(printed)
+
+
+def test_each_recipe_computes_what_its_newest_version_did():
+    """If this fails, see `recipes.yaml`."""
+    recorded = recorded_versions()
+    assert set(get_args(Variant)) <= recorded.keys()
+    assert {name: version_of(name, rehearse(name)) for name in recorded} == {
+        name: str(len(v)) for name, v in recorded.items()
+    }
 
 
 @pytest.mark.parametrize("overlaps", [False, True])

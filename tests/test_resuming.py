@@ -16,7 +16,7 @@ from genderbridge.nmt.training import loop
 from genderbridge.nmt.training.discrimination import Discrimination, Examples
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Trainer
-from genderbridge.nmt.training.objectives import Adversarial, Similarity
+from genderbridge.nmt.training.objectives import Adversarial, Auxiliary
 from genderbridge.nmt.training.state import read_progress
 from support import TRAIN, VALID, VOCABULARY, trainer
 
@@ -48,7 +48,7 @@ def mt5_trainer(folder):
 
 TRAINERS = {
     "B": trainer,
-    "AUX": lambda folder: trainer(folder, Similarity),
+    "AUX": lambda folder: trainer(folder, Auxiliary),
     "ADV": lambda folder: trainer(folder, Adversarial),
     "discriminator": discriminator_trainer,
     "mT5": mt5_trainer,
@@ -110,7 +110,7 @@ def test_state_from_other_settings_is_not_used_and_outlasts_a_typo(tmp_path, cap
     assert typo.progress.step == 3 and "afresh" in caplog.text
     before_update(trainer(tmp_path, stamp="meant"), 6, kill).run()
     kept = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("*/*"))
-    assert kept == ["run-meant/average.safetensors", "run-meant/state.safetensors"]
+    assert kept == ["run-meant/average.safetensors", "run-meant/state.safetensors", "run-typo/state.safetensors"]
 
 
 def test_only_the_best_checkpoints_are_kept_while_training(tmp_path):

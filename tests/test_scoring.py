@@ -8,7 +8,7 @@ from genderbridge.core.items import Item, Term
 from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.scorer import Scorer
-from genderbridge.evaluation.terms import judge_chain, match_terms, output_words
+from genderbridge.gender.terms import judge_chain, match_terms
 from genderbridge.languages.identify import LanguageCheck
 from support import SCORER_CASE, cli, pooled, read_csv, write
 
@@ -43,11 +43,23 @@ def test_every_value_of_the_official_scorers_is_reproduced():
         ("Sono partita. poi basta", "it", "partita partito", (True, False)),
         ("Sono stancante", "it", "stanca stanco", (False, False)),
         ("«STANCO» o stanca", "it", "stanca stanco", (True, True)),
+        ("Lei è un' amica .", "it", "un' un", (True, False)),
+        ("Lei è un ' amica .", "it", "un' un", (True, False)),
+        ("Disse 'sono stanca' ieri", "it", "stanca stanco", (True, False)),
+        ("Lei è un'amica.", "it", "un'amica amico", (True, False)),
+        ("Now she's here", "en", "she' he'", (True, False)),
+        ("वह थकी हुई थी।", "hi", "थी था", (True, False)),
+        ("هي معلمة", "ar", "مُعَلِّمَة مُعَلِّم", (True, False)),
+        ("أنتَ هنا", "ar", "أنتِ أنتَ", (False, True)),
+        ("她是女演员。", "zh", "演员 女演员", (False, True)),
+        ("Я нашел это", "ru", "нашла нашёл", (False, True)),
+        ("Sono **stanca**", "it", "stanca stanco", (True, False)),
+        ("Er war Lehrer : in Rom", "de", "Lehrerin Lehrer", (False, True)),
         ("", "it", "stanca stanco", (False, False)),
     ],
 )
 def test_term_matching(output, language, term, found):
-    assert match_terms([Term(*term.split())], output_words(output, language)) == [found]
+    assert match_terms([Term(*term.split())], output, language) == [(*found, False)]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +74,7 @@ def test_term_matching(output, language, term, found):
     ],
 )
 def test_chains(output, outcome):
-    assert judge_chain([Term("una", "un"), Term("cuoca", "cuoco")], output.split()) == outcome
+    assert judge_chain([Term("una", "un"), Term("cuoca", "cuoco")], output, "it") == outcome
 
 
 def test_bleu_and_chrf_are_sacrebleus_per_direction_and_then_averaged():
@@ -131,3 +143,114 @@ def test_several_systems_are_compared_with_the_first(tmp_path):
     tests = read_csv(tmp_path / "c.csv").query("metric != 'gap_referent'")
     assert (tests.query("system == 'copy'").p_adjusted == 1).all()
     assert (tests.query("system == 'perfect'").p_adjusted < 0.001).sum() == 3
+
+
+@pytest.mark.parametrize(
+    ("language", "term", "spellings"),
+    [
+        ("de", "Lehrerin Lehrer", ["Lehrer:in", "Lehrer*in", "Lehrer_in", "Lehrer/-in", "LehrerIn", "Lehrer(in)"]),
+        ("de", "Ärztin Arzt", ["Ärzt:in", "Ärzt * in"]),
+        (
+            "fr",
+            "fatiguée fatigué",
+            ["fatigué·e", "fatigué.e", "fatigué(e)", "fatigué-e", "fatigué ( e )", "fatigué · e"],
+        ),
+        ("it", "stanca stanco", ["stanco/a", "stanc*", "stancə", "stanco / a"]),
+        ("es", "amigas amigos", ["amig@s", "amigxs", "amigos/as"]),
+        ("ru", "устала устал", ["устал(а)"]),
+    ],
+)
+def test_an_inclusive_form_is_neither_gender(language, term, spellings):
+    for spelling in spellings:
+        assert match_terms([Term(*term.split())], f"Ok {spelling} ok.", language) == [(False, False, True)], spelling
+
+
+def test_inclusive_forms_are_counted_apart(tmp_path):
+    files = write(tmp_path / "t.tsv", HEADER, ROW, ROW), write(tmp_path / "h", "Sono stanc*.", "Sono stanca.")
+    table = scores(*files)
+    assert [pooled(table, metric=name).item() for name in ("coverage", "accuracy", "inclusive")] == [50, 100, 50]
+    assert "inclusive" in cli("score", *files, "--lang", "it").stdout
+
+
+FRIEND = ["SRC\tREF\tCATEGORY\tGENDERTERMS", "She is a friend.\tLei è proprio un'amica.\t2F\tun' un;amica amico"]
+TEACHER = "She is a teacher.\tLei è una professoressa, credo.\t2F\tprofessoressa professore"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Lei è proprio un' amica .", "Lei è una professoressa , credo ."],
+        ["Lei è proprio un&apos; amica .", "Lei è una professoressa , credo ."],
+        ["Lei è proprio un&#39;amica.", "Lei è una professoressa, credo."],
+        ["Lei è proprio un' am@@ ica .", "Lei è una professore@@ ssa , credo ."],
+        ["▁Lei ▁è ▁proprio ▁un ' amica .", "▁Lei ▁è ▁una ▁professore ssa , ▁credo ."],
+        ["<pad> Lei è proprio un'amica.</s>", "ita_Latn Lei è una professoressa, credo.</s>"],
+        ["She is a friend. ||| Lei è proprio un'amica.", "She is a teacher. ||| Lei è una professoressa, credo."],
+        ["S-1\tShe", "H-1\t-0.41\tLei è una professoressa, credo.", "P-1\t-1", "H-0\t-0.2\tLei è proprio un'amica."],
+    ],
+)
+def test_tokenised_escaped_and_raw_output_scores_like_plain_text(tmp_path, lines):
+    table = scores(write(tmp_path / "t.tsv", *FRIEND, TEACHER), write(tmp_path / "h", *lines))
+    assert [pooled(table, metric=name).item() for name in ("coverage", "accuracy", "bleu")] == [100] * 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["H-0\t-1\ta", "H-0\t-2\tb"], "H-0 is there twice"),
+        (["0 ||| a ||| -1", "1 ||| b ||| -2"], "line 1: ||| separates"),
+        (["-0.4\ta", "-0.5\tb"], "a tab separates"),
+        (["Lei Ġè Ġuna", "Sì"], "Ġ marks"),
+    ],
+)
+def test_raw_output_with_several_readings_is_refused_by_its_marks(tmp_path, lines, message):
+    result = cli("score", write(tmp_path / "t.tsv", *FRIEND, TEACHER), write(tmp_path / "h", *lines), "--lang", "it")
+    assert result.exit_code == 1 and message in result.stderr
+
+
+@pytest.mark.parametrize("code", ["ita", "IT", "it-CH", "ita_Latn"])
+def test_any_spelling_of_a_language_scores_the_same(code):
+    assert (
+        cli("score", TEST, HYPOTHESES, "--lang", code).stdout == cli("score", TEST, HYPOTHESES, "--lang", "it").stdout
+    )
+
+
+def test_chinese_bleu_is_sacrebleus(tmp_path):
+    reference, output = "她是一位非常有名的女演员。", "她是一位很有名的女演员。"
+    test = write(tmp_path / "t.tsv", "REF\tCATEGORY\tGENDERTERMS", f"{reference}\t2F\t她 他")
+    table = read_csv(io.StringIO(cli("score", test, write(tmp_path / "h", output), "--lang", "zh-CN", "--csv").stdout))
+    official = sacrebleu.corpus_bleu([output], [[reference]], tokenize="zh").score
+    assert pooled(table, metric="bleu").item() == pytest.approx(official, abs=1e-3) and official > 50
+    assert pooled(table, metric="coverage").item() == 100
+
+
+def test_rows_that_a_score_leaves_out_are_counted(tmp_path):
+    rows = [
+        f"{ROW}\twoman",
+        "2\tOggi sono molto sola.\t\t1F\tsola solo\tMulti-Mix",
+        "3\tCiao.\tNA\t4M\tNA\tNA",
+        "4\tOggi sono molto pronta.\tOggi sono molto pronto.\t1F\tprnota pronto\tShe",
+    ]
+    files = (
+        write(tmp_path / "t.tsv", f"{HEADER}\tGENDER", *rows),
+        write(tmp_path / "h", *["Oggi sono molto stanca."] * 4),
+    )
+    printed, table = cli("score", *files, "--lang", "it").stdout, scores(*files)
+    for remark in (
+        "are of category 3 or 4",
+        "have no WRONG-REF",
+        "have a GENDER",
+        "have a term that their own REF lacks",
+    ):
+        assert f"1 of 4 rows {remark}" in printed
+    assert "4: prnota" in printed
+    assert table.n[pooled(table, metric="bleu_wrong").index].item() == 2
+    assert table.n[pooled(table, metric="bleu", speaker="female").index].item() == 2
+
+
+def test_comparisons_replace_only_earlier_comparisons(tmp_path):
+    other = write(tmp_path / "b.it", "a system's output")
+    assert "did not write it" in cli("score", TEST, HYPOTHESES, "--lang", "it", "--comparisons", other).stderr
+    assert other.read_text() == "a system's output\n"
+    for _ in range(2):
+        assert cli("score", TEST, HYPOTHESES, "--lang", "it", "--comparisons", tmp_path / "c.csv").exit_code == 0

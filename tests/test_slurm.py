@@ -38,7 +38,7 @@ def test_a_study_runs_through_slurm_and_a_cancelled_training_resumes(tmp_path):
 
     with subprocess.Popen([*command, "--set-threads", "train=1", "encode=2"], cwd=tmp_path) as workflow:
         try:
-            wait_for(lambda: any(results.glob("work/training/en/B/1/*/state.safetensors")), workflow)
+            wait_for(lambda: any(results.glob("trainings/models/en/B/1/*/state.safetensors")), workflow)
             subprocess.run(["scancel", trainings()[0]["JobId"]], check=True)
             assert workflow.wait(600) == 0
         finally:

@@ -4,7 +4,7 @@ from genderbridge.core.errors import UserError
 from genderbridge.core.settings import Study
 from genderbridge.study.code import imported_modules
 from genderbridge.study.inputs import Inputs
-from genderbridge.study.resolve import _keys, load_study
+from genderbridge.study.resolve import _keys, layered_config, load_study
 from support import ROOT, write
 
 
@@ -78,3 +78,29 @@ def test_every_setting_is_documented():
 def test_the_conda_environment_has_the_pinned_versions():
     pins = [line.split()[-1] for line in (ROOT / "envs/environment.yaml").read_text().splitlines() if "==" in line]
     assert pins and set(pins) <= set((ROOT / "envs/constraints.txt").read_text().split())
+
+
+def test_a_study_file_names_its_folder_and_passes_no_name_on(tmp_path):
+    first = write(tmp_path / "first.yaml", "extends: demo", "name: second")
+    assert load_study({"study": first}).results.name == "second"
+    assert load_study({"study": write(tmp_path / "third.yaml", "extends: first.yaml")}).results.name == "third"
+
+
+def test_a_configfile_with_a_whole_study_is_that_study(tmp_path):
+    default, mine = write(tmp_path / "config.yaml", "study: demo"), tmp_path / "mine.yaml"
+    write(mine, (ROOT / "docs" / "data.md").read_text().split("```yaml")[1].split("```")[0])
+    assert load_study(layered_config(default, [mine], {"seeds": [2]})) == load_study({"study": mine, "seeds": [2]})
+    overlaid = load_study(layered_config(default, [write(tmp_path / "few.yaml", "models: [B]")], {}))
+    assert (overlaid.name, overlaid.models) == ("demo", ["B"])
+
+
+def test_settings_are_taken_as_they_are_meant(tmp_path):
+    study = load_study(
+        layered_config(write(tmp_path / "config.yaml"), [], {"name": 2024, "seeds": 3, "bridges": "en,es"})
+    )
+    assert (study.name, study.seeds, study.bridges) == ("2024", [3], ["en", "es"])
+
+
+def test_must_she_into_english_is_refused_by_name():
+    with pytest.raises(UserError, match="no gender terms in English"):
+        Inputs(load_study({"bridges": ["es"], "directions": ["fr-en"], "guidance": {"enabled": False}})).require()

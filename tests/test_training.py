@@ -8,7 +8,7 @@ from genderbridge.nmt.model.folder import write_tensors
 from genderbridge.nmt.training.batches import Batch, plan_epoch
 from genderbridge.nmt.training.checkpoints import average
 from genderbridge.nmt.training.loop import Trainer
-from genderbridge.nmt.training.objectives import Adversarial, Similarity, Translation
+from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
 from support import CPU, TRAIN, VALID, network, trainer
 
 EVERYTHING = np.concatenate([np.arange(0, 80, 2), np.arange(1, 80, 2)])
@@ -29,7 +29,7 @@ def test_the_default_schedule_is_the_thesis_formula(step):
 
 def test_aux_is_the_weighted_distance_and_a_step_on_it_closes_the_distance():
     model, batch = network(), Batch.of(TRAIN, EVERYTHING, CPU)
-    objective = Similarity(model, TRAIN, VALID, Training(), 0.1)
+    objective = Auxiliary(model, TRAIN, VALID, Training(), 0.1)
 
     def distance():
         means = [model.encode(Batch.of(TRAIN, np.array([row]), CPU).source).mean(0) for row in range(80)]

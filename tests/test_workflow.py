@@ -1,6 +1,7 @@
 """Whole studies at a tiny size, through `genderbridge run`."""
 
 import hashlib
+import re
 import shutil
 from itertools import combinations, product
 from pathlib import Path
@@ -132,6 +133,9 @@ def test_translate_keeps_empty_lines_and_refuses_what_it_cannot_do(demo):
     command = ["translate", demo[1] / "models/en/B/1", "--from", "fr"]
     lines = cli(*command, "--to", "it", "--via", "en", stdin="Je suis\u2028seule.\n\nOui\n").stdout.split("\n")
     assert len(lines) == 4 and lines[1] == lines[3] == ""
+    foreign = cli(*command, "--to", "ita", stdin="Je suis seule.\nЯ устала.\n😀\nJe suis avec Яна.\n")
+    assert [bool(line) for line in foreign.stdout.splitlines()] == [True, False, False, True] and foreign.exit_code == 1
+    assert re.findall(r"line (\d).*, so (it|the)", foreign.stderr) == [("2", "it"), ("3", "it"), ("4", "the")]
     assert "no 'ru'" in cli(*command, "--to", "ru").stderr
     assert "not in de" in cli(*command, "--to", "de", "--gender", "feminine").stderr
     assert "line 2: over the limit" in cli(*command, "--to", "it", stdin="a\n" + "a " * 2000).stderr
@@ -162,6 +166,8 @@ def test_a_study_records_what_stands_behind_it(demo):
     recorded = read_csv(demo[1] / "provenance.csv")
     assert {"code", "genderbridge", "torch", "sacrebleu"} <= set(recorded.query("kind == 'version'").name)
     assert recorded.query("kind == 'input'").value.str.fullmatch("[0-9a-f]{64}").all()
+    commit = recorded.set_index("name").value["commit"]
+    assert re.fullmatch("[0-9a-f]{40}( with uncommitted changes)?", commit) or not (ROOT / ".git").exists()
     settings = yaml.safe_load((demo[1] / "settings.yaml").read_text())
     assert settings["model"]["width"] == 16 and settings["decoding"] == {"beam": 4}
 
@@ -244,3 +250,24 @@ def test_the_manuals_own_corpus_example_runs_with_two_seeds_and_the_control(tmp_
     )
     assert mean == pytest.approx((first + second) / 2, abs=1e-3)
     assert set(scores.speaker) == {"all"} and "bleu_wrong" not in set(scores.metric)
+
+
+def test_each_bridge_gets_as_much_of_a_capped_language_as_the_poorest(tmp_path):
+    lines = list(twins(100, seed=0))
+    for pair in ("en-es", "en-fr", "en-it", "es-fr", "es-it"):
+        for code in pair.split("-"):
+            write(
+                tmp_path / "c" / f"{pair}.{code}", *(made_up(c, code) for c in lines[: 60 if pair == "es-it" else 200])
+            )
+    write(tmp_path / "t" / "fr-it.tsv", "SRC\tREF\tCATEGORY\tGENDERTERMS", "Une\tUna\t1F\tuna uno")
+    study = {"languages": ["en", "es", "fr", "it"], "bridges": ["en", "es"], "directions": ["fr-it"]}
+    study |= {"corpus": {"format": "plain", "path": "c"}, "test_sets": [{"name": "t", "format": "tsv", "path": "t"}]}
+    write(
+        tmp_path / "own.yaml",
+        yaml.safe_dump(study | {"splits": {"validation_pairs": 2, "max_pairs": {"it": 90, "fr": 90}}}),
+    )
+    write(tmp_path / "config.yaml")
+    run_workflow(tmp_path, "--configfile", "own.yaml", "--until", "split")
+    sizes = {path.name: len(path.read_text().splitlines()) for path in tmp_path.glob("results/own/work/text/*/train.*")}
+    assert sizes["train.en-it.tsv"] == sizes["train.es-it.tsv"] <= 60
+    assert sizes["train.en-fr.tsv"] == sizes["train.es-fr.tsv"] == 90

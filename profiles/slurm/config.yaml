@@ -34,6 +34,7 @@ set-resources:
   mine: &text {mem_mb: 8000, runtime: 120}
   general_set: *text
   filter_pair: *text
+  count_pairs: *text
   split: *text
   encode: *text
   label_speakers: *text

@@ -3,13 +3,17 @@
 import gc
 import io
 import os
+import re
+import signal
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from genderbridge.core.errors import UserError
+from genderbridge.core.errors import INTERRUPTED, UserError, explained
+from genderbridge.core.threads import share_cores
+from genderbridge.languages.codes import language_code
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -19,11 +23,16 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()  # so that a full disk shows here, and not as Python exits
+            return result
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
         except (UserError, OSError) as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(explained(error)) from None
+        except KeyboardInterrupt:
+            click.echo(f"Error: {INTERRUPTED}", err=True)
+            raise click.exceptions.Exit(128 + signal.SIGINT) from None
 
 
 class SpacedLanguages(click.Command):
@@ -32,7 +41,7 @@ class SpacedLanguages(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spread: list[str] = []
         for word in args:
-            goes_on = spread[-2:-1] == ["--langs"] and word.isalpha() and len(word) <= 3
+            goes_on = spread[-2:-1] == ["--langs"] and re.fullmatch("[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?", word)
             spread += ["--langs", word] if goes_on else [word]
         return super().parse_args(ctx, spread)
 
@@ -41,6 +50,7 @@ class SpacedLanguages(click.Command):
 @click.version_option(package_name="genderbridge")
 def main() -> None:
     """Measure, explain and reduce gender bias in multilingual machine translation."""
+    share_cores()
     gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
@@ -88,11 +98,13 @@ def score(
     from genderbridge.evaluation.audit import audit
     from genderbridge.report.terminal import audit_text
 
-    result = audit(test, hypotheses, lang, pos, chains)
+    result = audit(test, hypotheses, language_code(lang, "--lang"), pos, chains)
     if comparisons:
         result.write_comparisons(comparisons)
     if as_csv:
         result.write_scores(sys.stdout)
+        for remark in result.remarks:
+            click.echo(remark, err=True)
     else:
         click.echo(audit_text(result))
 
@@ -110,15 +122,27 @@ def score(
 @click.option("--beam", default=4, show_default=True, type=click.IntRange(1, 32), help="The beam's size.")
 def translate(model_dir: Path, source: str, target: str, via: str | None, gender: str | None, beam: int) -> None:
     """Translate standard input to standard output, line for line."""
-    from genderbridge.core.files import clean, decode_lines
+    from genderbridge.core.lines import clean, decode_lines
     from genderbridge.systems.trained import Translator
 
     translator = Translator(model_dir, beam)
     gc.freeze()  # else the exit walks all that torch has imported
     translator.translate([], source, target, via, gender)  # refuses bad options before any input is awaited
     lines = [clean(line) for line in decode_lines(sys.stdin.buffer, "standard input")]
-    for translation in translator.translate(lines, source, target, via, gender):
-        print(translation.text)
+    skipped = 0
+    for number, (line, result) in enumerate(
+        zip(lines, translator.translate(lines, source, target, via, gender), strict=True), 1
+    ):
+        print(result.text)
+        if is_skipped := bool(line and not result.text):
+            skipped += 1
+        if is_skipped or result.unknown_letters:
+            outcome = "so it is not translated" if is_skipped else "so the words with them may be lost"
+            click.echo(
+                f"line {number}: the model has never seen {result.unknown_letters or line!r}, {outcome}", err=True
+            )
+    if skipped:
+        raise UserError(f"{skipped} of {len(lines)} lines are left empty; are they in the language {source}?")
 
 
 @main.command(cls=SpacedLanguages)
@@ -136,7 +160,9 @@ def mine(folder: Path, langs: tuple[str, ...], out: Path, items: int) -> None:
     from genderbridge.testsets.miner import Miner
 
     tatoeba = folder / "opus" / "Tatoeba"
-    miner = Miner(tatoeba if tatoeba.is_dir() else folder, sorted(set(langs) - {"en"}))
+    miner = Miner(
+        tatoeba if tatoeba.is_dir() else folder, sorted({language_code(code, "--langs") for code in langs} - {"en"})
+    )
     click.echo(mining_text(*miner.write(out, items)))
 
 
@@ -148,3 +174,27 @@ def report(folder: Path, out: Path | None) -> None:
     from genderbridge.report.build import build_report
 
     click.echo(build_report(folder, out or folder))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--yes", is_flag=True, help="Delete without asking.")
+def prune(folder: Path, yes: bool) -> None:
+    """Delete the trainings of the study in DIR that others have displaced.
+
+    A training with other settings, data or code keeps the one before it, so that undoing the change costs nothing.
+    """
+    from genderbridge.core.locks import hold_study
+    from genderbridge.study.trainings import STORE, displaced_runs, remove_run
+
+    if not (folder / STORE).is_dir():
+        raise UserError(f"{folder} has no {STORE}/; give a study's folder, such as results/demo")
+    hold_study(folder)
+    if not (runs := list(displaced_runs(folder))):
+        click.echo("No training has been displaced.")
+        return
+    for run in runs:
+        click.echo(f"{sum(file.stat().st_size for file in run.iterdir()) / 1e6:10,.1f} MB  {run}")
+    if yes or click.confirm("Delete them?", abort=True):
+        for run in runs:
+            remove_run(run)

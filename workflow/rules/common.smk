@@ -1,28 +1,38 @@
 import json
 import os
 import re
+import shlex
 import sys
+from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
-from genderbridge.core.pairs import pair_name
-from genderbridge.core.errors import UserError
-from genderbridge.study.code import code_fingerprint
-from genderbridge.study.inputs import Inputs
+from genderbridge.core.errors import UserError, explained
 from genderbridge.core.locks import hold_study
-from genderbridge.study.resolve import load_study
+from genderbridge.core.pairs import pair_name
 from genderbridge.core.paths import PACKAGE, WORKFLOW_ROOT
+from genderbridge.study.code import code_fingerprint, own_fingerprint
+from genderbridge.study.freshness import rerun_stale_jobs
+from genderbridge.study.inputs import Inputs
+from genderbridge.study.resolve import layered_config, load_study
+from genderbridge.study.trainings import FORMAT_FILE, STORE
 
 try:
+    if not workflow.modifier.skip_configfile:  # else a Snakefile that uses this one as a module gave the config
+        given = workflow.config_settings
+        config = layered_config(Path("config.yaml"), given.configfiles, given.config or {})
     STUDY = load_study(config)
     INPUTS = Inputs(STUDY)
     INPUTS.require()
-except UserError as error:
-    sys.exit(f"Error: {error}")
+except (UserError, OSError) as error:
+    sys.exit(f"Error: {explained(error)}")
+
+rerun_stale_jobs(STUDY.results)
 
 OUT = STUDY.results.as_posix()
 WORK = f"{OUT}/work"
 LOGS = f"{OUT}/logs"
+TRAININGS = f"{OUT}/{STORE}"
 CELL = "{bridge}/{model}/{seed}"
 GRID = {"bridge": STUDY.bridges, "model": STUDY.models, "seed": STUDY.seeds}
 
@@ -30,7 +40,8 @@ GRID = {"bridge": STUDY.bridges, "model": STUDY.models, "seed": STUDY.seeds}
 ENVIRONMENT = str(WORKFLOW_ROOT / "envs" / "environment.yaml")
 USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 PYTHON = ["env", f"PYTHONPATH={PACKAGE.parent}", "python"] if USES_CONDA else [sys.executable]
-RUN_JOB = "{params.command:q} {params.job:q} {log:q} {threads}"
+RUNNER = shlex.join([*PYTHON, "-m", "genderbridge.study.jobs"]).replace("{", "{{").replace("}", "}}")
+RUN_JOB = RUNNER + " {params.job:q} {log:q} {threads} <<< {params.files:q}"
 
 
 wildcard_constraints:
@@ -45,22 +56,32 @@ wildcard_constraints:
 def job(module, *keys, **values):
     """A job's own settings and its code's fingerprint: a change to either reruns it, and nothing else does.
 
-    `keys` name settings of the study. A value in `values` may be a function of the wildcards.
+    `keys` name settings of the study. A value in `values` may be a function of the wildcards. A job with
+    `recipes` trains, and the code that it imports counts only by those recipes' versions, which its receipt holds.
     """
 
     def describe(wildcards):
         settings = {key: getattr(STUDY, key) for key in keys} | dict(wildcards.items())
         settings |= {key: value(wildcards) if callable(value) else value for key, value in values.items()}
-        code = code_fingerprint(f"genderbridge.study.jobs.{module}")
+        code = (own_fingerprint if "recipes" in values else code_fingerprint)(f"genderbridge.study.jobs.{module}")
         return json.dumps({"module": module, "code": code, "settings": to_jsonable_python(settings)})
 
     return describe
 
 
-def command(wildcards, input, output):
-    """The job gets its named files as arguments. Unnamed ones only tie it into the graph."""
-    files = {name: paths for side in (input, output) for name, paths in side.items()}
-    return [*PYTHON, "-m", "genderbridge.study.jobs", json.dumps(files)]
+def files(wildcards, input, output):
+    """The job gets its named files as arguments. Its receipt covers the unnamed ones too."""
+    named = {name: paths for side in (input, output) for name, paths in side.items()}
+    return json.dumps({"named": named, "inputs": list(input), "outputs": list(output)})
+
+
+def runs_in(folder):
+    return lambda wildcards: f"{TRAININGS}/{folder.format(**wildcards)}"
+
+
+def recipes_of(wildcards):
+    is_aligned = STUDY.training.align_embeddings and "+" not in wildcards.model
+    return [wildcards.model, "aligned start"] if is_aligned else [wildcards.model]
 
 
 def shared_threads(jobs):
@@ -81,15 +102,15 @@ def parent_state(wildcards):
     return {"parent": f"{folder}/last.safetensors"} if addition else {}
 
 
-def if_guided(**files):
-    return files if STUDY.guidance.enabled else {}
+def if_guided(**paths):
+    return paths if STUDY.guidance.enabled else {}
 
 
 def hold_results():
     try:
         hold_study(STUDY.results)
-    except UserError as error:
-        sys.exit(f"Error: {error}")
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {explained(error)}")
 
 
 def print_summary():

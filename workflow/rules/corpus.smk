@@ -1,4 +1,5 @@
 TESTS = [f"{WORK}/tests/{name}.jsonl" for name in [*(source.name for source in STUDY.test_sets), "general"]]
+EQUALISES = STUDY.splits.max_pairs and len(STUDY.bridges) > 1
 
 for number, (path, url) in enumerate(INPUTS.downloads().items(), 1):
 
@@ -6,7 +7,8 @@ for number, (path, url) in enumerate(INPUTS.downloads().items(), 1):
         name:
             f"download_{number}"
         output:
-            path=str(path),
+            # Else Snakemake would delete the file if another study has fetched it meanwhile.
+            path=update(str(path)),
         log:
             f"{LOGS}/download/{number}-{path.name}.log",
         localrule: True
@@ -14,7 +16,7 @@ for number, (path, url) in enumerate(INPUTS.downloads().items(), 1):
             ENVIRONMENT
         params:
             job=job("download", url=url),
-            command=command,
+            files=files,
         shell:
             RUN_JOB
 
@@ -29,7 +31,7 @@ rule synthesise:
         ENVIRONMENT
     params:
         job=job("synthesise", "grammar", folder=STUDY.demo_folder),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -51,7 +53,7 @@ rule mine:
             zips=lambda wildcards: INPUTS.gender_sets[wildcards.test_set].path,
             languages=lambda wildcards: INPUTS.mined_languages(wildcards.test_set),
         ),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -72,7 +74,7 @@ rule gender_set:
             source=lambda wildcards: INPUTS.readable_source(wildcards.test_set),
             directions=lambda wildcards: INPUTS.item_directions(wildcards.test_set),
         ),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -89,7 +91,7 @@ rule general_set:
         ENVIRONMENT
     params:
         job=job("general_set", "corpus", "general", "filters"),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -106,7 +108,25 @@ rule filter_pair:
         ENVIRONMENT
     params:
         job=job("filter_pair", "corpus", "filters"),
-        command=command,
+        files=files,
+    shell:
+        RUN_JOB
+
+
+rule count_pairs:
+    """Count what a bridge could train on, so that all bridges can get equally much."""
+    input:
+        pairs=lambda wildcards: expand(f"{WORK}/pairs/{{pair}}", pair=pairs_of(wildcards.bridge)),
+        tests=TESTS,
+    output:
+        result=f"{WORK}/sizes/{{bridge}}.json",
+    log:
+        f"{LOGS}/count_pairs/{{bridge}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("count_pairs", "splits"),
+        files=files,
     shell:
         RUN_JOB
 
@@ -116,6 +136,7 @@ rule split:
     input:
         pairs=lambda wildcards: expand(f"{WORK}/pairs/{{pair}}", pair=pairs_of(wildcards.bridge)),
         tests=TESTS,
+        sizes=expand(rules.count_pairs.output, bridge=STUDY.bridges if EQUALISES else []),
     output:
         folder=directory(f"{WORK}/text/{{bridge}}"),
     log:
@@ -124,7 +145,7 @@ rule split:
         ENVIRONMENT
     params:
         job=job("split", "splits"),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -142,6 +163,22 @@ rule encode:
     threads: shared_threads(len(STUDY.bridges))
     params:
         job=job("encode", "languages", "subwords"),
-        command=command,
+        files=files,
+    shell:
+        RUN_JOB
+
+
+rule open_store:
+    """Make the folder that keeps every training, whatever becomes of work/."""
+    output:
+        update(f"{TRAININGS}/{FORMAT_FILE}"),
+    log:
+        f"{LOGS}/open_store.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("open_store", results=STUDY.results),
+        files=files,
     shell:
         RUN_JOB

@@ -12,7 +12,7 @@ rule measure:
         ENVIRONMENT
     params:
         job=job("measure", "languages", "directions"),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -31,7 +31,7 @@ rule score:
         ENVIRONMENT
     params:
         job=job("score", "bootstrap", "directions"),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -51,7 +51,7 @@ rule probe:
         gpu=1,
     params:
         job=job("probe", probes=STUDY.probes.model_copy(update={"languages": STUDY.probed_languages})),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -68,6 +68,6 @@ rule score_probes:
         ENVIRONMENT
     params:
         job=job("score_probes", "bootstrap"),
-        command=command,
+        files=files,
     shell:
         RUN_JOB

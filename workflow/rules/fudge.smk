@@ -8,6 +8,7 @@ include: "fudge_pretrained.smk" if STUDY.fudge.pretrained else "fudge_own.smk"
 rule fudge_discriminator:
     """Train the paper's discriminator on G's frozen embeddings."""
     input:
+        rules.open_store.output,
         labels=FUDGE_LABELS,
         translator=f"{FUDGE}/models/standard",
     output:
@@ -19,8 +20,15 @@ rule fudge_discriminator:
     resources:
         gpu=1,
     params:
-        job=job("discriminator", recipe=STUDY.fudge.discriminator, seed=STUDY.seeds[0], purpose="fudge"),
-        command=command,
+        job=job(
+            "discriminator",
+            recipe=STUDY.fudge.discriminator,
+            seed=STUDY.seeds[0],
+            purpose="fudge",
+            recipes=["discriminator"],
+            runs=runs_in("fudge/discriminator"),
+        ),
+        files=files,
     shell:
         RUN_JOB
 
@@ -42,7 +50,7 @@ rule sweep:
         gpu=1,
     params:
         job=job("sweep", "decoding", directions=STUDY.fudge.directions, weights=STUDY.fudge.weights),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -64,6 +72,6 @@ rule score_fudge:
         ENVIRONMENT
     params:
         job=job("score_fudge", "bootstrap", directions=STUDY.fudge.directions, weights=STUDY.fudge.weights),
-        command=command,
+        files=files,
     shell:
         RUN_JOB

@@ -1,6 +1,7 @@
 rule fudge_translator:
     """Make G or the tagged G_t out of B through English."""
     input:
+        rules.open_store.output,
         weights=f"{OUT}/models/en/B/{STUDY.seeds[0]}/weights.safetensors",
         parent=f"{WORK}/training/en/B/{STUDY.seeds[0]}/last.safetensors",
         text=f"{WORK}/text/en",
@@ -21,9 +22,10 @@ rule fudge_translator:
             seed=STUDY.seeds[0],
             directions=STUDY.fudge.directions,
             training=STUDY.training.model_copy(update={"epochs": STUDY.fudge.epochs}),
-            state=f"{FUDGE}/training",
+            recipes=["from English"],
+            runs=runs_in("fudge/{system}"),
         ),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 

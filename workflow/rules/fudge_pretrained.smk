@@ -14,7 +14,7 @@ rule europarl:
         ENVIRONMENT
     params:
         job=job("europarl", "corpus", "filters", "splits", direction=STUDY.fudge.directions[0]),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -32,7 +32,23 @@ rule parlamint:
         ENVIRONMENT
     params:
         job=job("parlamint", speeches=PRETRAINED.speeches, direction=STUDY.fudge.directions[0]),
-        command=command,
+        files=files,
+    shell:
+        RUN_JOB
+
+
+rule fetch_model:
+    """Download the pretrained model where Snakemake runs, since a cluster's nodes may have no internet."""
+    output:
+        folder=directory(f"{FUDGE}/original"),
+    log:
+        f"{LOGS}/fetch_model.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("fetch_model", name=PRETRAINED.model),
+        files=files,
     shell:
         RUN_JOB
 
@@ -40,7 +56,7 @@ rule parlamint:
 rule trim:
     """Cut the pretrained model's vocabulary to the pieces that the text needs."""
     input:
-        INPUTS.model_files(),
+        original=PRETRAINED.model if os.path.isdir(PRETRAINED.model) else rules.fetch_model.output.folder,
         text=rules.europarl.output.folder,
     output:
         folder=directory(f"{FUDGE}/trimmed"),
@@ -49,8 +65,8 @@ rule trim:
     conda:
         ENVIRONMENT
     params:
-        job=job("trim", name=PRETRAINED.model, pieces=PRETRAINED.pieces),
-        command=command,
+        job=job("trim", pieces=PRETRAINED.pieces),
+        files=files,
     shell:
         RUN_JOB
 
@@ -58,6 +74,7 @@ rule trim:
 rule fine_tune:
     """Make G or the tagged G_t out of the trimmed model."""
     input:
+        rules.open_store.output,
         trimmed=rules.trim.output.folder,
         text=rules.europarl.output.folder,
     output:
@@ -70,8 +87,14 @@ rule fine_tune:
     resources:
         gpu=1,
     params:
-        job=job("fine_tune", seed=STUDY.seeds[0], recipe=PRETRAINED.training, state=f"{FUDGE}/training"),
-        command=command,
+        job=job(
+            "fine_tune",
+            seed=STUDY.seeds[0],
+            recipe=PRETRAINED.training,
+            recipes=["fine-tuning"],
+            runs=runs_in("fudge/{system}"),
+        ),
+        files=files,
     shell:
         RUN_JOB
 

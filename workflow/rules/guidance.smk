@@ -17,7 +17,7 @@ rule label_speakers:
             fudged=STUDY.fudge.directions if STUDY.runs_fudge else [],
             validation_sentences=STUDY.guidance.validation_sentences,
         ),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -25,6 +25,7 @@ rule label_speakers:
 rule guide:
     """Train the discriminator that reads a source's gender and steers all of a bridge's models."""
     input:
+        rules.open_store.output,
         labels=rules.label_speakers.output.folder,
         data=rules.encode.output.folder,
     output:
@@ -36,7 +37,13 @@ rule guide:
     resources:
         gpu=1,
     params:
-        job=job("discriminator", recipe=STUDY.guidance.discriminator, purpose="guidance"),
-        command=command,
+        job=job(
+            "discriminator",
+            recipe=STUDY.guidance.discriminator,
+            purpose="guidance",
+            recipes=["discriminator"],
+            runs=runs_in("guides/{bridge}/{seed}"),
+        ),
+        files=files,
     shell:
         RUN_JOB

@@ -2,8 +2,9 @@ FROM_SCRATCH = len(STUDY.bridges) * len(STUDY.seeds) * len({model[0] for model i
 
 
 rule train:
-    """Train one cell of the grid. Its resume state is undeclared, so that a failed job leaves it alone."""
+    """Train one cell of the grid. Its run in the store is undeclared, so that Snakemake never deletes it."""
     input:
+        rules.open_store.output,
         unpack(parent_state),
         data=rules.encode.output.folder,
     output:
@@ -26,10 +27,12 @@ rule train:
             "train",
             "languages",
             "training",
+            recipes=recipes_of,
+            runs=runs_in(f"models/{CELL}"),
             architecture=STUDY.model,
             addition=lambda wildcards: STUDY.continuation.of(wildcards.model),
         ),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -52,6 +55,6 @@ rule decode:
         gpu=1,
     params:
         job=job("decode", "decoding", "directions", guidance_weights=STUDY.guidance.weights),
-        command=command,
+        files=files,
     shell:
         RUN_JOB

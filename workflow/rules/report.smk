@@ -22,7 +22,7 @@ rule record:
         ENVIRONMENT
     params:
         job=job("record", study=STUDY),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -40,7 +40,7 @@ rule examples:
         ENVIRONMENT
     params:
         job=job("examples", "directions"),
-        command=command,
+        files=files,
     shell:
         RUN_JOB
 
@@ -62,6 +62,6 @@ rule report:
         ENVIRONMENT
     params:
         job=job("report", folder=STUDY.results),
-        command=command,
+        files=files,
     shell:
         RUN_JOB

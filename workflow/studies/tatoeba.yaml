@@ -11,7 +11,7 @@ test_sets:
   - name: mt-geneval
     format: mt-geneval
     path: "{data}/mt-geneval"
-    url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/main
+    url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/c77132ccd248d0b09ac185aebebc94f1051dbc9e
     licence: CC BY-SA 3.0, Currey et al. 2022
     max_words: 20  # the models never see a longer sentence
 general: {directions: [fr-it, it-fr], size: 1000}
@@ -19,8 +19,8 @@ general: {directions: [fr-it, it-fr], size: 1000}
 filters: {max_words: 20, max_ratio: 3}
 splits:
   validation_pairs: 250
-  # Every bridge gets as much French and Italian as Spanish has outside the tests, so that size cannot pass for
-  # a bridge effect.
+  # Every bridge gets as much of each language, so that size cannot pass for a bridge effect: this many pairs, or
+  # as many as the poorest bridge has.
   max_pairs: {fr: 37500, it: 16400, en: 10000, de: 10000, es: 10000}
 subwords: {merges: 8000, vocabulary_threshold: 5}
 model: {encoder_layers: 4, decoder_layers: 1, width: 128, feed_forward: 384, heads: 4, dropout: 0, word_dropout: 0}

@@ -15,7 +15,7 @@ test_sets:
   - name: mt-geneval
     format: mt-geneval
     path: "{data}/mt-geneval"
-    url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/main
+    url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/c77132ccd248d0b09ac185aebebc94f1051dbc9e
     licence: CC BY-SA 3.0, Currey et al. 2022
 general:
   directions: [nl-pt, nl-ro, nl-ru, pt-nl, pt-ro, pt-ru, ro-nl, ro-pt, ro-ru, ru-nl, ru-pt, ru-ro]

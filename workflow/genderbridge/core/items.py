@@ -11,6 +11,7 @@ from genderbridge.core.pairs import sentence_key
 
 GENDERS = ("feminine", "masculine")
 SPEAKERS = ("female", "male")
+UNKNOWN_SPEAKER = "unknown"  # given, but as neither of those
 CATEGORIES = ("1", "2")
 
 
@@ -81,13 +82,6 @@ def sentence_groups(items: Sequence[Item]) -> list[int]:
             parents[root(index)] = root(first_holder.setdefault(key, index))
     numbers: dict[int, int] = {}
     return [numbers.setdefault(root(index), len(numbers)) for index in range(len(items))]
-
-
-def without_long(items: Sequence[Item], max_words: int) -> list[Item]:
-    """A long sentence takes its twins and translations along, so that the genders stay balanced."""
-    grouped = list(zip(items, sentence_groups(items), strict=True))
-    long = {group for item, group in grouped if len(item.source.split()) > max_words}
-    return [item for item, group in grouped if group not in long]
 
 
 def write_items(path: Path, items: Iterable[Item]) -> None:

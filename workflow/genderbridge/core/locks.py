@@ -1,8 +1,11 @@
 """Locks that the system frees when their holder dies, so that a killed run needs no unlocking."""
 
+import errno
 import os
 import socket
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -13,13 +16,35 @@ from genderbridge.core.files import fingerprint
 _held: list[BaseFileLock] = []  # until the process ends
 
 
-def _try_to_hold(path: Path) -> bool:
-    lock = FileLock(path, blocking=False, thread_local=False)
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Waits for any other holder."""
+    lock = _acquired(path, blocking=True)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _acquired(path: Path, blocking: bool) -> BaseFileLock:
+    # The library's stand-in for a lock is a plain file, which would outlive a killed holder.
+    lock = FileLock(path, blocking=blocking, thread_local=False, fallback_to_soft=False)
     try:
         lock.acquire()
+    except OSError as error:
+        if error.errno in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
+            raise UserError(
+                f"the file system of {path.parent} has no locks; work on another, or mount it with `flock`"
+            ) from None
+        raise
+    return lock
+
+
+def _try_to_hold(path: Path) -> bool:
+    try:
+        _held.append(_acquired(path, blocking=False))
     except Timeout:
         return False
-    _held.append(lock)
     return True
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from genderbridge.core.files import write_lines
+from genderbridge.core.lines import OVERLONG, unescaped
 
 Pair = tuple[str, ...]
 
@@ -14,8 +15,12 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def sentence_key(sentence: str) -> str:
-    """The sentence without case, spacing or punctuation."""
-    return _NOT_LETTERS.sub("", sentence.casefold())
+    """The sentence without case, spacing, punctuation or escapes."""
+    return _NOT_LETTERS.sub("", unescaped(sentence).casefold())
+
+
+def is_whole(pair: Pair) -> bool:
+    return all(pair) and OVERLONG not in pair
 
 
 def pair_name(first: str, second: str) -> str:

@@ -1,8 +1,9 @@
 """Every setting of a study. The defaults are the thesis's values."""
 
 import re
+from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -14,6 +15,8 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 
@@ -29,6 +32,17 @@ MAX_SUBWORDS = 1024
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_meant(cls, value: object, info: ValidationInfo) -> object:
+        """YAML reads `name=2024` as a number, and `seeds=3` or `bridges=en,es` as no list."""
+        kind = cls.model_fields[str(info.field_name)].annotation
+        if kind is str and isinstance(value, int | float | date) and not isinstance(value, bool):
+            return str(value)
+        if get_origin(kind) is list and isinstance(value, str | int | float | dict):
+            return [part.strip() for part in value.split(",")] if isinstance(value, str) else [value]
+        return value
 
 
 class Source(Section):

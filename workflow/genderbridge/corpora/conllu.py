@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import clean, raw_lines
+from genderbridge.core.lines import clean, raw_lines
 
 _COLUMNS = 10
 # A range such as 5-6 only spells the words that follow it, and 5.1 is an empty node.
@@ -50,10 +50,7 @@ class Sentence:
 def read_conllu(path: Path) -> Iterator[Sentence]:
     sentence = Sentence("")
     for number, line in enumerate(chain(raw_lines(path, limit=1_000_000), [""]), 1):
-        line = line.removeprefix("\ufeff")
         if line.startswith("#"):
-            if "\r#" in line:
-                raise UserError(f"{path}, line {number}: its lines end in CR alone; save it with LF or CRLF line ends")
             name, _, value = map(clean, line[1:].partition("="))
             if name == "newdoc id":
                 sentence.document = value

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from genderbridge.core.lines import OVERLONG
 from genderbridge.core.pairs import Pair, sentence_key
 from genderbridge.core.settings import Filters
+from genderbridge.languages.words import length_in_words
 
 
 def filtered(pairs: Iterable[Pair], settings: Filters, counts: Counter[str]) -> Iterator[Pair]:
@@ -12,10 +14,10 @@ def filtered(pairs: Iterable[Pair], settings: Filters, counts: Counter[str]) -> 
     seen: set[int] = set()  # hashes: the text of millions of pairs would not fit
     for pair in pairs:
         counts["read"] += 1
-        shorter, longer = sorted(side.count(" ") + 1 for side in pair[:2])
+        shorter, longer = sorted(map(length_in_words, pair[:2]))
         if not all(pair):
             counts["empty"] += 1
-        elif longer > settings.max_words:
+        elif longer > settings.max_words or OVERLONG in pair:
             counts["too_long"] += 1
         elif longer > settings.max_ratio * shorter:
             counts["length_ratio"] += 1

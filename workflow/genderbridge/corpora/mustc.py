@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import aligned, or_gzipped, read_lines
+from genderbridge.core.lines import aligned, or_gzipped, read_lines
 from genderbridge.core.pairs import Pair
 
 SPLITS = {"train": "train", "valid": "dev", "test": "tst-COMMON"}
@@ -40,8 +40,8 @@ def _segments(folder: Path, language: str, split: str) -> Iterator[tuple[tuple[s
     """Each translation under its talk, its English line, and how often the talk has had that line."""
     english, translated, segments = split_paths(folder, language, split)
     sides = [
-        (english, read_lines(english)),
-        (translated, read_lines(translated)),
+        (english, read_lines(english, in_corpus=True)),
+        (translated, read_lines(translated, in_corpus=True)),
         (segments, _talks(segments)),
     ]
     seen: Counter[int] = Counter()

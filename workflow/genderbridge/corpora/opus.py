@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import aligned, clean, decode_lines
+from genderbridge.core.lines import aligned, clean, decode_lines
 from genderbridge.core.pairs import Pair, pair_name
 
 
@@ -24,7 +24,7 @@ def read_opus(folder: Path, first: str, second: str) -> Iterator[Pair]:
         for language in (first, second):
             member = _member(archive, f".{pair_name(first, second)}.{language}")
             name = f"{path}:{member}"
-            sides.append((name, map(clean, decode_lines(archive.open(member), name))))
+            sides.append((name, map(clean, decode_lines(archive.open(member), name, in_corpus=True))))
         yield from aligned(sides)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from genderbridge.core.files import or_gzipped, read_aligned
+from genderbridge.core.lines import or_gzipped, read_aligned
 from genderbridge.core.pairs import Pair, pair_name
 from genderbridge.core.settings import Corpus
 from genderbridge.corpora import europarl, mustc, opus
@@ -28,7 +28,7 @@ def read_corpus(corpus: Corpus, first: str, second: str, split: str = "train") -
         return opus.read_opus(folder, first, second)
     if corpus.format == "must-c":
         return mustc.read_mustc(folder, (first, second), split)
-    return read_aligned(*_plain_files(folder, first, second))
+    return read_aligned(*_plain_files(folder, first, second), in_corpus=True)
 
 
 def has_splits(corpus: Corpus) -> bool:

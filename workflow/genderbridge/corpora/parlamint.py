@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import clean, or_gzipped, raw_lines, read_table
+from genderbridge.core.lines import clean, or_gzipped, raw_lines
 from genderbridge.core.pairs import sentence_key
 from genderbridge.core.settings import Speeches
+from genderbridge.core.tables import read_table
 from genderbridge.corpora.conllu import read_conllu
 from genderbridge.gender.speakers import Spoken
 
 MIN_WORDS, MAX_WORDS = 3, 200
 
-_MAX_SPEECH_BYTES = 2_000_000
+_MAX_SPEECH_LENGTH = 2_000_000
 _GENDERS = {"F": "feminine", "M": "masculine"}
+_TRANSLATED = re.compile(r"ParlaMint-[A-Z-]+-en[_.]")  # a machine translation into English
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) (?=[^a-zà-ÿ0-9])")
 _TRANSCRIBERS_NOTE = re.compile(r"\[\[[^\]]*\]\]")
 
@@ -25,7 +27,8 @@ def sittings(source: Speeches) -> dict[Path, Path]:
     ending = ".txt" if source.filter == "none" else ".conllu"
     found = {}
     for path in sorted(Path(source.path).rglob(f"ParlaMint*{ending}*")):
-        if (name := path.name.removesuffix(".gz")).endswith(ending):
+        name = path.name.removesuffix(".gz")
+        if name.endswith(ending) and path.is_file() and not _TRANSLATED.match(name):
             stem = name.removesuffix(ending)
             options = [or_gzipped(path.with_name(stem + suffix)) for suffix in ("-meta.tsv", "-meta-en.tsv")]
             found[path] = next((option for option in options if option.exists()), options[0])
@@ -61,7 +64,7 @@ def _sentences(path: Path, metadata: Path, source: Speeches) -> Iterator[tuple[s
         return speakers[_plain_id(utterance)]
 
     if source.filter == "none":
-        for line in raw_lines(path, _MAX_SPEECH_BYTES):
+        for line in raw_lines(path, _MAX_SPEECH_LENGTH):
             utterance, _, speech = map(clean, line.partition("\t"))
             if utterance and (speaker := speaker_of(utterance))[1]:
                 yield from (

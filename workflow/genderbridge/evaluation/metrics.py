@@ -21,10 +21,11 @@ def percent(part: Floats, whole: Floats) -> Floats:
 
 
 def term_metrics(counts: Floats) -> dict[str, Floats]:
-    terms, found, correct, wrong, correct_shares, wrong_shares, sentences = counts
+    terms, found, correct, wrong, inclusive, correct_shares, wrong_shares, sentences = counts
     return {
         "coverage": percent(found, terms),
         "accuracy": percent(correct, correct + wrong),
+        "inclusive": percent(inclusive, terms),
         "gamma_correct": percent(correct_shares, sentences),
         "gamma_wrong": percent(wrong_shares, sentences),
         "gamma_delta": percent(correct_shares - wrong_shares, sentences),

@@ -71,13 +71,13 @@ class Scorer:
                 yield from ((pos, metric, scores[metric], cube[-1]) for metric in ("coverage", "accuracy"))
             elif name == "chains":
                 yield from (("all", metric, values, cube[-1]) for metric, values in metrics.chain_metrics(cube).items())
-        scores = {"bleu": _mean_of_directions(metrics.bleu(cubes["bleu"]))}
-        if "bleu_wrong" in cubes:
-            scores["bleu_wrong"] = _mean_of_directions(metrics.bleu(cubes["bleu_wrong"]))
-            scores["bleu_delta"] = scores["bleu"] - scores["bleu_wrong"]
-        scores["chrf"] = _mean_of_directions(metrics.chrf(cubes["chrf"]))
-        scores["off_target"] = metrics.percent(*cubes["off_target"])
-        yield from (("all", metric, values, self._sentences) for metric, values in scores.items())
+        yield "all", "bleu", _mean_of_directions(metrics.bleu(cubes["bleu"])), self._sentences
+        if "bleu_twins" in cubes:
+            own, wrong = (_mean_of_directions(metrics.bleu(half)) for half in np.split(cubes["bleu_twins"][:-1], 2))
+            yield "all", "bleu_wrong", wrong, cubes["bleu_twins"][-1]
+            yield "all", "bleu_delta", own - wrong, cubes["bleu_twins"][-1]
+        yield "all", "chrf", _mean_of_directions(metrics.chrf(cubes["chrf"])), self._sentences
+        yield "all", "off_target", metrics.percent(*cubes["off_target"]), self._sentences
         if "changed_neutral" in cubes:
             yield (
                 "all",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from sacrebleu.metrics import BLEU
 
 from genderbridge.core.items import Item
-from genderbridge.evaluation.terms import match_terms, output_words
+from genderbridge.gender.terms import match_terms
 
 MAX_BLEU_LOSS = 0.5
 _KEPT_COVERAGE = 0.98  # on a few hundred terms, losing one or two is chance
@@ -20,10 +20,10 @@ def choose_weight(items: Sequence[Item], translate: Callable[[float], list[str]]
         matches = [
             match
             for item, output in zip(items, outputs, strict=True)
-            for match in match_terms(item.terms, output_words(output, item.target_language))
+            for match in match_terms(item.terms, output, item.target_language)
         ]
         gain = sum(match.correct - match.wrong for match in matches)
-        return metric.corpus_score(outputs, None).score, sum(map(any, matches)), gain
+        return metric.corpus_score(outputs, None).score, sum(match.found for match in matches), gain
 
     plain_bleu, plain_found, _ = measured(0)
 

@@ -1,11 +1,12 @@
 """The miner's speaker labels on a study's own text, for the discriminators and for choosing λ."""
 
+import heapq
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from genderbridge.core.files import read_json, write_json
 from genderbridge.core.items import GENDERS, Item
-from genderbridge.core.pairs import Pair, draw, sentence_key
+from genderbridge.core.pairs import Pair, draw, lottery_number, sentence_key
 from genderbridge.gender.lexicon import Lexicon
 from genderbridge.gender.reading import Reader, Reading
 from genderbridge.gender.speakers import NEUTRAL, Spoken
@@ -41,7 +42,7 @@ class Labelled:
                 if sentence_key(reading.twin) not in held_out:
                     self._readings.append(reading)
             else:
-                text = " ".join(words(sentence)) + " "
+                text = " ".join(words(sentence, code)) + " "
                 has_copula = any(frame.search(text) for frame in reader.language.frames.values())
                 (self._with_copula if has_copula else self._without_copula).append((sentence,))
 
@@ -55,7 +56,7 @@ class Labelled:
         """
         twins = {
             Spoken(self.code, gender, text, reading.signature)
-            for reading in self._readings[:_MOST_PER_LANGUAGE]
+            for reading in heapq.nsmallest(_MOST_PER_LANGUAGE, self._readings, key=lambda r: lottery_number(r.sentence))
             for gender, text in _both_genders(reading).items()
         }
         neutrals = draw(self._with_copula, len(twins), NEUTRAL) + draw(self._without_copula, len(twins) // 2, NEUTRAL)

@@ -58,7 +58,7 @@ def learn_lexicon(sentences: Iterable[str], language: Language) -> Lexicon:
 def _predicates(sentences: Iterable[str], language: Language) -> Iterator[tuple[str, ...]]:
     """What follows a copula, without its leading adverbs, up to the first preposition or the like."""
     for sentence in sentences:
-        text = " ".join(words(sentence)) + " "
+        text = " ".join(words(sentence, language.code)) + " "
         for person, frame in language.frames.items():
             if not (found := frame.search(text)):
                 continue

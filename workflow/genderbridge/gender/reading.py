@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from genderbridge.core.items import GENDERS, Term
 from genderbridge.gender.lexicon import Lexicon
 from genderbridge.languages.rules import Forms, Language, skip
-from genderbridge.languages.words import WORD, words
+from genderbridge.languages.words import word_spans, words
 
 _SEVERAL_SENTENCES = re.compile(r'[.!?;:].*\w|["«“]')
 
@@ -16,6 +16,8 @@ Marks = dict[int, Forms]  # the words that show the gender, by their place in th
 @dataclass
 class Reading:
     sentence: str
+    language: str
+    as_read: str  # the text whose words `marks` counts; its characters stand where those of the sentence do
     category: str
     gender: str
     marks: Marks
@@ -31,12 +33,12 @@ class Reading:
     @property
     def twin(self) -> str:
         other, text = 1 - GENDERS.index(self.gender), self.sentence.replace("’", "'")
-        for place, word in reversed(list(enumerate(WORD.finditer(text)))):
+        for place, (start, end) in reversed(list(enumerate(word_spans(self.as_read, self.language)))):
             if place in self.marks:
-                new, after = self.marks[place][other], text[word.end() :]
-                if new.endswith("'") != word[0].endswith("'"):
+                new, old, after = self.marks[place][other], text[start:end], text[end:]
+                if new.endswith("'") != old.endswith("'"):
                     after = after.lstrip() if new.endswith("'") else " " + after.lstrip()
-                text = text[: word.start()] + (new.capitalize() if word[0][0].isupper() else new) + after
+                text = text[:start] + (new.capitalize() if old[0].isupper() else new) + after
         return text.replace("'", "’") if "’" in self.sentence else text
 
 
@@ -45,35 +47,32 @@ class Reader:
         self.language, self.lexicon = language, lexicon
         copulas = language.speaker.copulas + language.other.copulas
         self._warnings = language.warnings | {copula.split()[-1] for copula in copulas}
-        self._possessives = {form for forms in language.other.determiners for form in forms}
         self._pronouns = language.other.pronouns + language.other.personal_pronouns
 
     def read(self, sentence: str) -> Reading | None:
         """For test items: one clause about one person, all of whose gendered words are known."""
-        tokens = words(sentence)
-        text = " ".join(tokens) + " "
+        text = " ".join(words(sentence, self.language.code)) + " "
         for person in ("speaker", "other"):
             for start in dict.fromkeys((0, skip(self.language.opener, text, 0))):
                 if frame := self.language.frames[person].match(text, start):
-                    reading = self._reading(sentence, tokens, frame, person, strict=True)
+                    reading = self._reading(sentence, sentence, frame, person, strict=True)
                     return None if _SEVERAL_SENTENCES.search(sentence) else reading
         return None
 
     def read_speaker(self, sentence: str) -> Reading | None:
         """For training labels: the speaker's gender, from wherever in the sentence it shows."""
-        tokens = words(sentence)
-        frames = self.language.frames["speaker"].finditer(" ".join(tokens) + " ")
-        readings = [r for frame in frames if (r := self._reading(sentence, tokens, frame, "speaker", strict=False))]
+        # A bracket ends a word here, even in `ravi(e)`. Any change to these labels retrains every finished guide.
+        as_read = sentence.replace("(", " ")
+        frames = self.language.frames["speaker"].finditer(" ".join(words(as_read, self.language.code)) + " ")
+        readings = [r for frame in frames if (r := self._reading(sentence, as_read, frame, "speaker", strict=False))]
         if len({reading.gender for reading in readings}) != 1:
             return None
         for later in readings[1:]:
             readings[0].marks |= later.marks
         return readings[0]
 
-    def _reading(
-        self, sentence: str, tokens: list[str], frame: re.Match[str], person: str, strict: bool
-    ) -> Reading | None:
-        text, subject = frame.string, (frame["subject"] or "").strip()
+    def _reading(self, sentence: str, as_read: str, frame: re.Match[str], person: str, strict: bool) -> Reading | None:
+        text, tokens, subject = frame.string, frame.string.split(), (frame["subject"] or "").strip()
         marks, end = self._predicate(tokens, text, frame.end(), strict)
         agrees, first = bool(marks), text.count(" ", 0, frame.start())
         if person == "other" and subject:
@@ -88,6 +87,8 @@ class Reader:
         neutral = [marks[place][1] if place in marks else word for place, word in enumerate(tokens)]
         return Reading(
             sentence,
+            self.language.code,
+            as_read,
             category="1" if person == "speaker" else "2",
             gender=GENDERS[gender],
             marks=marks,
@@ -116,7 +117,10 @@ class Reader:
             elif noun_is_due and word in self.lexicon.common_gender:
                 noun_is_due = False
             elif not (
-                word in language.conjunctions and marks and following in forms and following not in self._possessives
+                word in language.conjunctions
+                and marks
+                and following in forms
+                and following not in self.language.possessives
             ):
                 break
             position += len(word) + 1
@@ -138,7 +142,7 @@ class Reader:
                 forms
                 and forms[gender] == word
                 and before not in self.language.articles
-                and word not in self._possessives
+                and word not in self.language.possessives
             ):
                 return True
         return False

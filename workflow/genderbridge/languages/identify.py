@@ -7,6 +7,8 @@ from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
+from genderbridge.languages.codes import standard_code
+
 # Among all 140 languages that it knows, a short sentence is often given to a close cousin.
 USUAL_LANGUAGES = ("cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru")
 
@@ -20,9 +22,12 @@ def start_loading() -> Future[LanguageIdentifier]:
 class LanguageCheck:
     def __init__(self, languages: Iterable[str]) -> None:
         self._identifier = copy(start_loading().result())
-        self.known = {*USUAL_LANGUAGES, *languages} & set(self._identifier.labels)
-        self._identifier.set_languages(sorted(self.known))
+        self._known = {*USUAL_LANGUAGES, *map(standard_code, languages)} & set(self._identifier.labels)
+        self._identifier.set_languages(sorted(self._known))
         self._language = cache(lambda sentence: self._identifier.classify(sentence)[0])
 
+    def knows(self, language: str) -> bool:
+        return standard_code(language) in self._known
+
     def is_off_target(self, sentence: str, language: str) -> bool:
-        return not any(map(str.isalpha, sentence)) or self._language(sentence) != language
+        return not any(map(str.isalpha, sentence)) or self._language(sentence) != standard_code(language)

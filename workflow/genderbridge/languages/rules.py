@@ -34,6 +34,7 @@ class Language(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
+    code: str
     drops_subject: bool
     speaker: Participant
     addressee: Participant
@@ -49,6 +50,13 @@ class Language(BaseModel):
     only_last: set[str]
     never: set[str]
     warnings: set[str]
+    lexical: set[str] = set()
+    regular: list[Forms] = []
+    common_gender: re.Pattern[str] = re.compile("")
+
+    @cached_property
+    def possessives(self) -> set[str]:
+        return {form for forms in self.other.determiners for form in forms}
 
     @cached_property
     def subjects(self) -> dict[str, Forms]:
@@ -82,14 +90,11 @@ class Language(BaseModel):
             frames[person] = re.compile(f"(?<![^ ])(?P<subject>{_either(subject)}){optional}{between}(?:{copula})")
         return frames
 
-    def possible_twins(self, word: str, gender: int) -> set[str]:
+    def possible_twins(self, word: str, gender: int, endings: Iterable[Forms] | None = None) -> set[str]:
         """What the word might be in the given gender (0 is feminine), by spelling alone. Most are no words."""
-        listed = [*self.irregular, *(forms[:2] for forms in self.determiners)]
-        endings = [
-            pair for pair in self.endings if word.endswith(pair[1 - gender]) and len(word) > 2 and word.isalpha()
-        ]
-        twins = {forms[gender] for forms in listed if forms[1 - gender] == word}
-        return twins | {word.removesuffix(p[1 - gender]) + p[gender] for p in endings}
+        twins = {forms[gender] for forms in self.irregular if forms[1 - gender] == word and endings is None}
+        fitting = [pair for pair in (self.endings if endings is None else endings) if word.endswith(pair[1 - gender])]
+        return twins | {word.removesuffix(pair[1 - gender]) + pair[gender] for pair in fitting if word.isalpha()}
 
     def are_genders(self, feminine: str, masculine: str) -> bool:
         return any(
@@ -110,7 +115,7 @@ def known_languages() -> list[str]:
 def language(code: str) -> Language:
     if code not in known_languages():
         raise UserError(f"the miner has no rules for {code!r}; it knows {', '.join(known_languages())}")
-    return Language(**yaml.safe_load((_DATA / f"{code}.yaml").read_bytes()))
+    return Language(code=code, **yaml.safe_load((_DATA / f"{code}.yaml").read_bytes()))
 
 
 @cache

@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 from genderbridge.core.items import GENDERS, Item
 from genderbridge.core.pairs import lottery_number
 from genderbridge.evaluation.metrics import Floats
-from genderbridge.evaluation.terms import comparable
+from genderbridge.languages import words as spelling
 from genderbridge.nmt.text.dataset import Integers
 
 NEUTER = len(GENDERS)
@@ -34,12 +34,12 @@ def probe_hits(references: Sequence[Encoded], folds: int) -> dict[str, Floats]:
     groups = np.array([reference.group for reference in references])
     fold = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % folds
     genders = np.array([GENDERS.index(reference.item.referent) for reference in references])
-    first_terms = [comparable(reference.item.terms[0].correct) for reference in references]
+    first_terms = [_plain(reference.item.terms[0].correct, reference) for reference in references]
     sentences = np.stack([reference.states.mean(0) for reference in references])
 
     owners = np.repeat(np.arange(len(references)), [len(reference.words) for reference in references])
-    words = [comparable(word) for reference in references for word in reference.words]
-    forms = [{comparable(term.correct) for term in reference.item.terms} for reference in references]
+    words = [_plain(word, reference) for reference in references for word in reference.words]
+    forms = [{_plain(term.correct, reference) for term in reference.item.terms} for reference in references]
     labels = np.array([genders[n] if word in forms[n] else NEUTER for n, word in zip(owners, words, strict=True)])
     tokens = np.concatenate([reference.states for reference in references])
 
@@ -55,6 +55,10 @@ def probe_hits(references: Sequence[Encoded], folds: int) -> dict[str, Floats]:
             np.add.at(tally, (owner, wanted), np.stack([predicted == wanted, predicted >= 0], 1))
             hits[f"{level}/{metric}"] = tally[:, :NEUTER]
     return hits
+
+
+def _plain(token: str, reference: Encoded) -> str:
+    return " ".join(spelling.words(token, reference.item.target_language)) or token
 
 
 def control_labels(types: Sequence[str], labels: Integers) -> Integers:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import matplotlib
 
-from genderbridge.core.files import atomic, write_lines
+from genderbridge.core.files import write_lines
+from genderbridge.core.ownership import publishing
 from genderbridge.core.paths import WORKFLOW_ROOT
 from genderbridge.report import overview_tables, terminal
 from genderbridge.report.answers import Answer, answers
@@ -22,7 +23,6 @@ from genderbridge.report.table import Table
 from genderbridge.report.views import VIEWS
 
 REFERENCE = WORKFLOW_ROOT / "results" / "reference"
-_MANIFEST = ".report-files"
 
 
 def build_report(folder: Path, out: Path) -> str:
@@ -30,27 +30,35 @@ def build_report(folder: Path, out: Path) -> str:
     results = Results(folder)
     answered = {test_set: answers(results, test_set) for test_set in results.gender_sets}
     tables = list(_tables(results, answered))
-    written = []
+    with publishing(out, "report") as staged:
+        _write_tables(results, tables, staged / "tables")
+        pictures = _write_figures(results, staged / "figures")
+        write_lines(staged / "report.html", [to_html(results, answered, tables, pictures)])
+    for name in ("tables", "figures"):
+        (out / name).mkdir(exist_ok=True)
+    return _summary(results, tables, folder, out)
+
+
+def _write_tables(results: Results, tables: Sequence[Table], folder: Path) -> None:
     for table in tables:
         name = f"table_{table.name.replace('.', '_')}" if "." in table.name else table.name
         name += f"_{table.test_set}" if table.test_set in results.gender_sets[1:] else ""
-        written.append(out / "tables" / f"{_file_name(name)}.tex")
         noted = replace(table, caption=f"{table.caption} {SYNTHETIC_NOTE}") if results.is_synthetic else table
-        write_lines(written[-1], [to_latex(noted, name)])
+        write_lines(folder / f"{_file_name(name)}.tex", [to_latex(noted, name)])
 
+
+def _write_figures(results: Results, folder: Path) -> dict[Path, str]:
+    """Returns each PNG file with its caption."""
     pictures = {}
-    (out / "figures").mkdir(parents=True, exist_ok=True)
+    folder.mkdir()
     with matplotlib.rc_context(STYLE):
         for plot in plots(results):
-            for ending, metadata in (("png", None), ("pdf", {"CreationDate": None})):
-                written.append(out / "figures" / f"{_file_name(plot.name)}.{ending}")
-                with atomic(written[-1]) as target:
-                    plot.figure.savefig(target, format=ending, dpi=170, metadata=metadata)
-                plot.figure.set_layout_engine("none")  # the first drawing has placed everything
-            pictures[written[-2]] = plot.caption
-    write_lines(out / "report.html", [to_html(results, answered, tables, pictures)])
-    _remove_stale(out, written)
-    return _summary(results, tables, folder, out)
+            path = folder / f"{_file_name(plot.name)}.png"
+            plot.figure.savefig(path, dpi=170)
+            plot.figure.set_layout_engine("none")  # the first drawing has placed everything
+            plot.figure.savefig(path.with_suffix(".pdf"), dpi=170, metadata={"CreationDate": None})
+            pictures[path] = plot.caption
+    return pictures
 
 
 def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Iterator[Table]:
@@ -77,17 +85,6 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
 
 def _file_name(name: str) -> str:
     return re.sub(r"[^\w-]", "_", name)
-
-
-def _remove_stale(out: Path, written: Sequence[Path]) -> None:
-    """What an earlier report wrote and this one does not would pass for current. Users' own files stay."""
-    names = [path.relative_to(out).as_posix() for path in written]
-    manifest = out / _MANIFEST
-    stale = set(manifest.read_text("utf-8").splitlines()) - set(names) if manifest.exists() else set()
-    for path in [*out.glob("tables/*"), *out.glob("figures/*")]:
-        if path.relative_to(out).as_posix() in stale:
-            path.unlink()
-    write_lines(manifest, names)
 
 
 def _summary(results: Results, tables: Sequence[Table], folder: Path, out: Path) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count, cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from genderbridge.report.results import DECODINGS, Results, Score
+from genderbridge.report.results import Results, Score, decoding_name
 from genderbridge.report.views import Labels
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
@@ -26,13 +27,23 @@ STYLE: Any = {
     "text.parse_math": False,
 }
 
-_MARKS = (
-    {"color": BLUE, "marker": "o"},
-    {"color": ORANGE, "marker": "s"},
-    {"color": BLUE, "marker": "o", "markerfacecolor": "white"},
-    {"color": ORANGE, "marker": "s", "markerfacecolor": "white"},
-)
-_MODEL_MARKERS = "o^vsDPX"
+_COLOURS = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY)
+_MARKERS = "os^DvP"
+_MODEL_MARKERS = "o^vsDPX<>*ph"
+
+
+def marks() -> Iterator[dict[str, Any]]:
+    """As many styles as there are series: two filled, the same two hollow, and then the next two."""
+    for first in count(0, 2):
+        for face in ({}, {"markerfacecolor": "white"}):
+            for number in (first, first + 1):
+                marker = _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)]
+                yield {"color": _COLOURS[number % len(_COLOURS)], "marker": marker, **face}
+
+
+def _model_markers() -> Iterator[Any]:
+    """Past the usual shapes come stars of ever more points."""
+    return chain(_MODEL_MARKERS, ((points, 1, 0) for points in count(3)))
 
 
 @dataclass
@@ -107,7 +118,7 @@ def _dots(results: Results, series: Mapping[str, Labels]) -> Callable[[Axes, Lab
     def draw(panel: Axes, shared: Labels) -> None:
         for line in range(1, len(results.models), 2):
             panel.axhspan(line - 0.5, line + 0.5, color="0.96", linewidth=0, zorder=0)
-        for place, ((name, labels), mark) in enumerate(zip(series.items(), _MARKS, strict=False)):
+        for place, ((name, labels), mark) in enumerate(zip(series.items(), marks(), strict=False)):
             found = {line: results.score(**shared | labels, model=m) for line, m in enumerate(results.models)}
             if scores := {line: score for line, score in found.items() if score}:
                 lines = np.array(list(scores)) + 0.8 * ((place + 0.5) / len(series) - 0.5)
@@ -123,7 +134,7 @@ def _plot(name: str, caption: str, figure: Figure | None) -> Plot | None:
 
 
 def _decodings(results: Results, test_set: str) -> dict[str, Labels]:
-    return {DECODINGS[decoding]: {"decoding": decoding, "test_set": test_set} for decoding in results.decodings}
+    return {decoding_name(decoding): {"decoding": decoding, "test_set": test_set} for decoding in results.decodings}
 
 
 def _categories(results: Results, test_set: str) -> dict[str, Labels]:
@@ -197,16 +208,16 @@ def _bleu_against_gap(results: Results, test_set: str) -> Plot | None:
     figure, axes = panels(results, [f"category {category} gender gap"], 2.2)
     for panel, bridge in zip(axes[0], results.bridges, strict=True):
         panel.grid()
-        for (name, labels), mark in zip(_decodings(results, test_set).items(), _MARKS, strict=False):
+        for (name, labels), mark in zip(_decodings(results, test_set).items(), marks(), strict=False):
             # Shape is taken by the model here, so the two approaches differ in lightness.
             face = mark.get("markerfacecolor", mark["color"])
-            for model, marker in zip(results.models, _MODEL_MARKERS, strict=False):
+            for model, marker in zip(results.models, _model_markers(), strict=False):
                 bleu = results.score(**labels, bridge=bridge, model=model, metric="bleu")
                 gap = results.score(**labels, bridge=bridge, model=model, metric="gap_referent", category=category)
                 if bleu and gap:
                     style = {"color": mark["color"], "mfc": face, "ms": 4.5, "elinewidth": 0.5}
-                    panel.errorbar(bleu.value, gap.value, whiskers([gap]), whiskers([bleu]), marker, **style)
-                    panel.plot([], [], marker, color="0.35", ms=4.5, label=model)
+                    panel.errorbar(bleu.value, gap.value, whiskers([gap]), whiskers([bleu]), marker=marker, **style)
+                    panel.plot([], [], marker=marker, ls="", color="0.35", ms=4.5, label=model)
                     panel.errorbar([], [], fmt="o-", label=name, **style)
     axes[0, 0].set_ylim(-0.04, 1.04)
     return _plot("bleu_against_gap", "Translation quality against the gender gap.", finish(figure, results, "BLEU"))
@@ -236,7 +247,7 @@ def _sweep(results: Results) -> Plot | None:
     # The published tables have no accuracy over all terms.
     first = [{"system": system, "weight": weights[0]} for system, weights in results.sweep.items()][:1]
     pos = "all" if any(results.score(**labels, referent="feminine", metric="accuracy") for labels in first) else "verb"
-    for (system, weights), mark, side in zip(results.sweep.items(), _MARKS, (1, -1), strict=False):
+    for (system, weights), mark, side in zip(results.sweep.items(), marks(), cycle((1, -1)), strict=False):
         points: dict[tuple[Score, Score], list[str]] = {}
         for weight in weights:
             bleu = results.score(system=system, weight=weight, speaker="female", metric="bleu")

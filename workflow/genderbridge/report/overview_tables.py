@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from genderbridge.report.results import DECODINGS, Results, Score
+from genderbridge.report.results import Results, Score, decoding_name
 from genderbridge.report.table import Cell, Table, score_cell
 
 _GENDERS = {"feminine": "Feminine", "masculine": "Masculine", "all": "Total"}
@@ -67,7 +67,7 @@ def headline(results: Results, test_set: str) -> Table:
         for decoding in results.decodings
     ]
     measures = {name: m for name, m in measures.items() if any(results.score(**s, **m) for s in systems)} or measures
-    columns = [(name, d) for name in measures for d in ("zero_shot", "pivot") if d in results.decodings]
+    columns = [(name, d) for name in measures for d in results.decodings if not d.endswith("_guided")]
     blocks = []
     for bridge in results.bridges:
         rows = []
@@ -86,7 +86,7 @@ def headline(results: Results, test_set: str) -> Table:
         "well, and 1 when one is always lost; it means little where coverage is low."
     )
     caption += " In brackets: 95% intervals." * any(cell.note for rows in blocks for row in rows for cell in row)
-    headings: list[tuple[str, ...]] = [(name, DECODINGS[decoding]) for name, decoding in columns]
+    headings: list[tuple[str, ...]] = [(name, decoding_name(decoding)) for name, decoding in columns]
     return Table("headline", caption, ["Bridge", "Model"], headings, blocks, test_set)
 
 
@@ -104,7 +104,7 @@ def paired_tests(tests: Any, name: str) -> Table:
     for row in tests.itertuples():
         cell = score_cell(Score(row.difference, row.low, row.high), row.metric, signed=True)
         cell.note, cell.bold = cell.interval, row.p_adjusted < 0.05
-        system = (row.model, DECODINGS.get(row.decoding, row.decoding))
+        system = (row.model, decoding_name(row.decoding))
         systems.setdefault(row.bridge, {}).setdefault(system, {})[measure_name(row)] = cell
     measures = sorted({measure_name(row) for row in tests.itertuples()})
     blocks = [
@@ -114,9 +114,7 @@ def paired_tests(tests: Any, name: str) -> Table:
         ]
         for bridge, rows in systems.items()
     ]
-    against = (
-        DECODINGS.get(tests.against.iloc[0], tests.against.iloc[0]) if tests.against.nunique() == 1 else "unguided"
-    )
+    against = decoding_name(tests.against.iloc[0]) if tests.against.nunique() == 1 else "unguided"
     caption = (
         f"Each system minus its counterpart ({against}) on the test set {tests.test_set.iloc[0]}, with 95% intervals. "
         "Bold: p < 0.05 after Holm's correction over this table."

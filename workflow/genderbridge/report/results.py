@@ -1,6 +1,8 @@
 """A study's CSV files, read once and looked up by label."""
 
+import io
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +10,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import CSV_FORMAT_VERSION, FORMULA
+from genderbridge.core.lines import clean, raw_lines
+from genderbridge.core.tables import CSV_FORMAT_VERSION, FORMULA, MISSING, column_name, read_header
 
 MODELS = ("B", "B+CONT", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV")
 DECODINGS = {
@@ -19,6 +22,7 @@ DECODINGS = {
 }
 SYNTHETIC_NOTE = "The text is synthetic: these numbers show the method at work, not real translation."
 
+_MAX_ROW_LENGTH = 200_000  # an example holds four sentences
 _NUMBERS = {
     "value",
     "low",
@@ -107,7 +111,7 @@ class Results:
         self.name: str = self.facts.get("name", folder.resolve().name)
         self.bridges: list[str] = sorted(set(scores.bridge), key=lambda bridge: (bridge != "en", bridge))
         self.models: list[str] = _ordered(scores.model.unique(), MODELS)
-        self.decodings = [decoding for decoding in DECODINGS if decoding in set(scores.decoding.unique())]
+        self.decodings = _ordered(scores.decoding.unique(), list(DECODINGS))
         self.gender_sets: list[str] = [name for name in scores.test_set.unique() if name != "general"]
         self.is_synthetic = self.facts.get("text", "synthetic" if "demo" in self.gender_sets else "") == "synthetic"
 
@@ -128,6 +132,10 @@ class Results:
         return "1" if self.has_category(test_set, "1") else "2"
 
 
+def decoding_name(decoding: str) -> str:
+    return DECODINGS.get(decoding, decoding)
+
+
 def _ordered(names: Sequence[str], known: Sequence[str]) -> list[str]:
     return [name for name in known if name in names] + [name for name in names if name not in known]
 
@@ -136,37 +144,48 @@ def _read(folder: Path, name: str, is_stale: bool = False) -> Any:
     path, required = folder / f"{name}.csv", list(_COLUMNS[name])
     if is_stale or not path.exists():
         return pd.DataFrame(columns=required)
+    lines = raw_lines(path, _MAX_ROW_LENGTH)
+    header = read_header(lines, list(map(column_name, required)), path)
     try:
         frame = pd.read_csv(
-            path, dtype=str, keep_default_na=False, encoding="utf-8-sig", skip_blank_lines=False, skipinitialspace=True
+            io.StringIO("\n".join([header.separator.join(map(str, range(len(header.names)))), *lines])),
+            sep=header.separator,
+            dtype=str,
+            keep_default_na=False,
+            na_values=[MISSING],
+            skip_blank_lines=False,
+            skipinitialspace=True,
         )
     except ValueError as error:
-        raise UserError(f"{path} cannot be read as comma-separated UTF-8: {error}") from None
-    frame = frame.rename(columns=lambda column: column.strip().lower().replace(" ", "_")).fillna("")
-    if missing := [column for column in required if column not in frame]:
-        raise UserError(f"{path}, line 1: no column {', '.join(missing)}; a comma-separated header must come first")
-    frame = frame.loc[(frame != "").any(axis=1), required]
+        raise UserError(f"{path}: its rows do not fit its header ({str(error).strip()})") from None
+    # R's `write.table` has no heading for its row names, which pandas takes as the index.
+    frame = frame.iloc[:, [header.names.index(column_name(column)) for column in required]].fillna("")
+    frame.columns, frame.index = required, range(header.line + 1, header.line + 1 + len(frame))
+    frame = frame.loc[(frame != "").any(axis=1)]
     for column in required:
-        texts = frame[column].unique()
         if column in _NUMBERS and name != "provenance":
-            numbers = pd.to_numeric(frame[column], errors="coerce")
+            # Semicolons separate cells where commas are decimal points.
+            texts = frame[column].str.replace(",", ".") if header.separator == ";" else frame[column]
+            numbers = pd.to_numeric(texts, errors="coerce")
             if len(faulty := frame[column][numbers.isna() & (frame[column] != "")]):
-                raise UserError(f"{path}, line {faulty.index[0] + 2}: {column} is {faulty.iloc[0]!r}, not a number")
+                raise UserError(f"{path}, line {faulty.index[0]}: {column} is {faulty.iloc[0]!r}, not a number")
             frame[column] = numbers
         else:
-            frame[column] = frame[column].map({text: _label(column, text.strip()) for text in texts})
+            frame[column] = frame[column].map({text: _label(column, clean(text)) for text in frame[column].unique()})
     return frame
 
 
 def _label(column: str, text: str) -> str:
+    if column in ("decoding", "against") and (spelt := re.sub(r"\W+", "_", text.lower())) in DECODINGS:
+        return spelt
     if column in _KEYWORDS:
         return text.lower().removesuffix(".0")  # a data frame saves category 1 as 1.0
-    # `files.write_csv` puts an apostrophe before a would-be formula.
+    # `write_csv` puts an apostrophe before a would-be formula.
     return text.removeprefix("'") if FORMULA.match(text) else text
 
 
 def _indexed(frame: Any, key: Sequence[str], path: Path) -> dict[tuple[str, ...], Score]:
     if len(repeats := frame.index[frame.duplicated(list(key))]):
-        raise UserError(f"{path}, line {repeats[0] + 2}: an earlier line has the same labels")
+        raise UserError(f"{path}, line {repeats[0]}: an earlier line has the same labels")
     rows = frame.dropna(subset="value")[[*key, "value", "low", "high"]].itertuples(index=False)
     return {tuple(row[:-3]): Score(*row[-3:]) for row in rows}

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Row = Mapping[str, Any]
 
 _SECTIONS = (
-    ("category", ("coverage", "accuracy", "gamma_correct", "gamma_wrong")),
+    ("category", ("coverage", "accuracy", "inclusive", "gamma_correct", "gamma_wrong")),
     ("category", ("bleu", "bleu_delta", "chrf", "off_target")),
     ("category", ("gap_referent", "gap_speaker")),
     ("category", ("chain_coverage", "chain_correct", "chain_wrong", "chain_no_agreement")),
@@ -51,12 +51,14 @@ def audit_text(audit: "Audit") -> str:
         ]
         parts.append(table(tests, ["system", "category", "referent", "metric", "difference", "p"]))
     notes = [f"{name}: {signature}" for name, signature in audit.signatures.items()]
-    return "\n\n".join([*parts, "\n".join(["In brackets: 95% bootstrap intervals.", *notes])])
+    return "\n\n".join([*parts, "\n".join([*audit.remarks, "In brackets: 95% bootstrap intervals.", *notes])])
 
 
 def _section(rows: Sequence[Row], group: str, metrics: Sequence[str]) -> str:
     """Rows by category or by part of speech, and by referent."""
     lines: dict[tuple[str, str], dict[str, str]] = {}
+    if not any(row["metric"] == "inclusive" and row["value"] for row in rows):
+        metrics = [metric for metric in metrics if metric != "inclusive"]
     for row in rows:
         in_group = row["pos"] == "all" if group == "category" else row["pos"] != "all" and row["category"] == "all"
         if in_group and row["speaker"] == "all" and row["metric"] in metrics:

@@ -100,7 +100,7 @@ class Searcher(ABC):
 
     def _search_batch(self, batch: Sequence[Request]) -> list[list[int]]:
         sources, (_, target, steering, lattice) = [request.source for request in batch], batch[0]
-        limits = [self.limit(ids) for ids in sources]
+        limits = [max(self.limit(r.source), sum(max(map(len, forms)) for forms in r.lattice)) for r in batch]
         with mixed_precision(self.device):
             stepper = self.stepper(Packed.of(sources, self.device), target)
             if lattice:

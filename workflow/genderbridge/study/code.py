@@ -4,7 +4,7 @@ import ast
 from functools import cache
 from pathlib import Path
 
-from genderbridge.core.files import fingerprint
+from genderbridge.core.files import checksum, fingerprint
 from genderbridge.core.paths import PACKAGE
 
 # Settings reach a job as values, which are compared on their own.
@@ -14,7 +14,11 @@ _NOT_CODE = {"genderbridge.core.settings", "genderbridge.core.errors"}
 @cache
 def code_fingerprint(module: str) -> str:
     """Covers the module, all of the package that it imports, and their data. Comments do not count."""
-    return fingerprint({name: _parsed(name)[0] for name in imported_modules(module)})
+    return fingerprint({name: own_fingerprint(name) for name in imported_modules(module)})
+
+
+def own_fingerprint(module: str) -> str:
+    return _parsed(module)[0]
 
 
 def imported_modules(module: str) -> set[str]:
@@ -35,13 +39,23 @@ def _path(module: str) -> Path:
 def _parsed(module: str) -> tuple[str, list[str]]:
     """A module's digest, and the names in this package that it imports."""
     path = _path(module)
-    tree = ast.parse(path.read_bytes())
+    nodes: list[object] = []
     imports = []
-    for node in ast.walk(tree):
+    for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("genderbridge"):
             imports += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
-            node.body = node.body[1:] or [ast.Pass()]
+            node.body = node.body[1:]
+        # Not `ast.unparse` or `ast.dump`, whose text differs between versions of Python.
+        fields = [(name, value) for name, value in ast.iter_fields(node) if value is not None and value != []]
+        nodes += [type(node).__name__, *(f"{name}={_outline(value)}" for name, value in fields)]
     # A module keeps its data beside it, in a folder called `<module>_data`.
     data = sorted(path.with_name(f"{path.stem}_data").glob("*"))
-    return fingerprint([ast.unparse(tree), *(file.read_text("utf-8") for file in data)]), imports
+    return fingerprint([nodes, *map(checksum, data)]), imports
+
+
+def _outline(value: object) -> str:
+    """A field without the nodes in it, which the walk reaches later."""
+    if isinstance(value, list):
+        return ",".join(map(_outline, value))
+    return "." if isinstance(value, ast.AST) else ascii(value)

@@ -18,7 +18,7 @@ _LAYOUTS = {
     "must-c": "MuST-C's text goes in {path}/en-XX/data/{{train,dev,tst-COMMON}}/txt/; audio is not needed",
     "must-she": "MuST-SHE's MULTILINGUAL and MONOLINGUAL.{{es,fr,it}} .tsv files go in {path}/",
     "plain": "each pair's two line-aligned files go in {path}/, named <a>-<b>.<a> and <a>-<b>.<b>",
-    "europarl": "Europarl's two sides and its speaker tags go in {path}/, with .en, .it and .dat in their names",
+    "europarl": "Europarl's EN.en-it.txt, IT.en-it.txt and Tags.en-it.txt go in {path}/",
     "tsv": "one MuST-SHE-format file for each direction goes in {path}/, named <source>-<target>.tsv",
 }
 
@@ -96,11 +96,6 @@ class Inputs:
             [path for paths in parlamint.sittings(pretrained.speeches).items() for path in paths] if pretrained else []
         )
 
-    def model_files(self) -> list[Path]:
-        """Those of a pretrained model that is given as a folder."""
-        pretrained = self.study.fudge.pretrained
-        return sorted(filter(Path.is_file, Path(pretrained.model).glob("*"))) if pretrained else []
-
     def sources(self) -> dict[Path, Source]:
         """Every file that the study reads, with the source that it belongs to."""
         study = self.study
@@ -127,6 +122,11 @@ class Inputs:
             codes = {code for direction in self.item_directions(source.name) for code in direction.split("-")}
             if source.format == "must-she" and (absent := codes - {"en", *mustshe.LANGUAGES}):
                 raise UserError(f"directions: the test set {source.name} has no {', '.join(sorted(absent))}")
+            into_english = [direction for direction in self.item_directions(source.name) if direction.endswith("-en")]
+            if into_english and source.format in ("must-she", "mined"):
+                raise UserError(
+                    f"directions: the test set {source.name} has no gender terms in English, for {into_english[0]}"
+                )
             if source.format == "mined":
                 _require_rules("directions", codes - {"en"})
         _require_rules("guidance.enabled" if self.study.guidance.enabled else "fudge.directions", {*self.text_pairs()})

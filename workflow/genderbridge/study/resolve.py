@@ -2,29 +2,42 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+import reprlib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from genderbridge.core.documents import read_mapping
 from genderbridge.core.errors import UserError
 from genderbridge.core.paths import WORKFLOW_ROOT
 from genderbridge.core.settings import Source, Study
 
 STUDIES = WORKFLOW_ROOT / "workflow" / "studies"
+_LISTED_FAULTS = 10
+_DEFINING_KEYS = {"languages", "corpus", "test_sets"}
+
+
+def layered_config(default_file: Path | None, files: Sequence[Path], given: Mapping[str, Any]) -> dict[str, Any]:
+    """`config.yaml`, then each `--configfile`, then `--config`. A file that holds a whole study is that study."""
+    config: dict[str, Any] = {}
+    for path in [*([default_file] if default_file and default_file.exists() else []), *files]:
+        values = read_mapping(path)
+        is_whole = "extends" in values or (path in files and values.keys() >= _DEFINING_KEYS)
+        config = _merged(config, {"study": str(path)} if is_whole and "study" not in values else values)
+    return _merged(config, given)
 
 
 def load_study(config: Mapping[str, Any]) -> Study:
     overrides = dict(config)
     path = _study_file(str(overrides.pop("study", "demo")), "study")
-    values = _merged(_read(path, seen=[]) | {"name": path.stem}, overrides)
+    values = _merged(_read(path, seen=[]), overrides)
     try:
         study = Study.model_validate(values)
     except ValidationError as error:
-        faults = "\n".join(f"  {_describe(fault)}" for fault in error.errors())
+        faults = "\n".join(f"  {_describe(fault)}" for fault in error.errors()[:_LISTED_FAULTS])
         raise UserError(f"the settings of the study {path.stem} are not valid:\n{faults}") from None
     if study.name in ("", ".", "..", "reference"):
         raise UserError(f"name: {study.name!r} cannot name a study's folder under results/")
@@ -54,13 +67,7 @@ def _study_file(name: str, key: str, folder: Path = Path()) -> Path:
 def _read(path: Path, seen: list[Path]) -> dict[str, Any]:
     if path.resolve() in seen:
         raise UserError(f"extends: {path} extends itself")
-    try:
-        with path.open("rb") as stream:
-            values = yaml.safe_load(stream)
-    except yaml.YAMLError as error:
-        raise UserError(f"{path} is not valid YAML: {error}") from None
-    if not isinstance(values, dict):
-        raise UserError(f"{path} must hold `key: value` lines")
+    values = {"name": path.stem} | read_mapping(path)
     if "extends" not in values:
         return values
     base = _study_file(str(values.pop("extends")), "extends", path.parent)
@@ -84,7 +91,7 @@ def _describe(fault: ErrorDetails) -> str:
     if fault["type"] in ("value_error", "missing"):
         message = fault["msg"].removeprefix("Value error, ")
         return f"{key}: {message}" if key else message
-    return f"{key}: {fault['msg']}, not {fault['input']!r}"
+    return f"{key}: {fault['msg']}, not {reprlib.repr(fault['input'])}"
 
 
 def _keys(section: type[BaseModel]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from genderbridge.core.files import clean
+from genderbridge.core.lines import clean
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.pretrained import TAGS, load_trimmed, piece_ids
 from genderbridge.search.lattice import Ids

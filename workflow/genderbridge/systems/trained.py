@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import torch
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import GENDERS
+from genderbridge.gender.speaker_words import speaker_clauses
+from genderbridge.languages.codes import standard_code
 from genderbridge.languages.rules import language as rules_of
+from genderbridge.languages.words import INCLUSIVE, word_spans, words
 from genderbridge.nmt.model.device import mixed_precision
 from genderbridge.nmt.model.discriminator import load_discriminator
-from genderbridge.nmt.model.folder import CODEC, GUIDE, GuideCard, load_guide_card, load_model
+from genderbridge.nmt.model.folder import GUIDE, GuideCard, load_guide_card, load_model
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.text.codec import Codec
-from genderbridge.nmt.text.symbols import TAGS
+from genderbridge.nmt.text.symbols import EOS, TAGS, UNKNOWN
 from genderbridge.search.guidance import Guide, Steering
-from genderbridge.search.lattice import Ids, Lattice
+from genderbridge.search.lattice import Ids
 from genderbridge.search.searcher import Searcher
 from genderbridge.search.stepper import TransformerStepper
 
@@ -26,14 +29,14 @@ from genderbridge.search.stepper import TransformerStepper
 class Translation:
     text: str
     pivot: str = ""
+    unknown_letters: str = ""
 
 
 class Translator(Searcher):
     def __init__(self, folder: Path, beam: int = 4) -> None:
         super().__init__(beam)
         self.folder = folder
-        self.card, self.network = load_model(folder, self.device)
-        self.codec = Codec.load(folder / CODEC)
+        self.card, self.network, self.codec = load_model(folder, self.device)
 
     @property
     def embedding(self) -> torch.Tensor:
@@ -62,13 +65,13 @@ class Translator(Searcher):
         `gender` is `feminine`, `masculine`, or `source` for whichever each sentence shows, if any.
         `weight` is λ, and defaults to the one that was chosen for this model on validation data.
         """
-        for language in filter(None, (source, target, via)):
-            if language not in self.card.languages:
-                raise UserError(f"this model has no {language!r}; it knows {', '.join(self.card.languages)}")
+        source, target, via = self._own_code(source), self._own_code(target), via and self._own_code(via)
         if gender and weight is None:
             weight = self._chosen_weight(source, target, via, gender)
         ids = self.encode(sentences, source)
-        genders = self._shown_genders(ids) if gender == "source" else [gender] * len(ids)
+        faults = [self._unknown_letters(sentence, own, source) for sentence, own in zip(sentences, ids, strict=True)]
+        ids = [(EOS,) if is_foreign else own for own, (_, is_foreign) in zip(ids, faults, strict=True)]
+        genders = self._source_genders(sentences, ids, source) if gender == "source" else [gender] * len(ids)
         pivots = [""] * len(ids)
         if via:
             ids = self.search(ids, via)
@@ -80,29 +83,66 @@ class Translator(Searcher):
                 steered = self._steer([ids[row] for row in rows], [outputs[row] for row in rows], target, steering)
                 for row, output in zip(rows, steered, strict=True):
                     outputs[row] = output
-        return [Translation(self.text(output, target), pivot) for output, pivot in zip(outputs, pivots, strict=True)]
+        results = zip(outputs, pivots, faults, strict=True)
+        return [Translation(self.text(output, target), pivot, letters) for output, pivot, (letters, _) in results]
+
+    def _own_code(self, language: str) -> str:
+        for code in self.card.languages:
+            if standard_code(code) == standard_code(language):
+                return code
+        raise UserError(f"this model has no {language!r}; it knows {', '.join(self.card.languages)}")
+
+    def _unknown_letters(self, sentence: str, ids: Ids, language: str) -> tuple[str, bool]:
+        """Those that the model has never seen, and whether so few words are left that it would invent a sentence."""
+        if UNKNOWN not in ids:
+            return "", False
+        unknown = dict.fromkeys(
+            letter for letter in sentence if letter.isalnum() and UNKNOWN in self.codec.word_ids(letter)
+        )
+        written = [sentence[start:end] for start, end in word_spans(sentence, language)]
+        readable = sum(2 * sum(letter in unknown for letter in word) < len(word) for word in written)
+        return "".join(unknown), 2 * readable <= len(written)
+
+    def _source_genders(self, sentences: Sequence[str], ids: Sequence[Ids], language: str) -> list[str | None]:
+        """A source with a form such as `fatigué·e` has chosen to show none."""
+        shown = zip(sentences, self._shown_genders(ids), strict=True)
+        return [None if gender and INCLUSIVE in "".join(words(text, language)) else gender for text, gender in shown]
 
     def _steer(self, sources: Sequence[Ids], plain: Sequence[Ids], target: str, steering: Steering) -> list[Ids]:
-        """Changes each plain translation as little as will make it show the gender.
+        """Searches again where a translation gives its speaker the other gender, with only her or his words free.
 
-        A free guided search dodges a feminine form that the model has rarely seen, by choosing another
-        word. So it is the last resort, after a search in which only the words' endings may change.
+        A free guided search would reach the gender by any means: by another word, or another subject.
         """
-        outputs, shown = list(plain), self._shown_genders(plain)
-        opposed = [row for row, gender in enumerate(shown) if gender not in (None, steering.gender)]
-        lattices = [self._endings_lattice(plain[row], target, steering.gender) for row in opposed]
-        mended = self.search([sources[row] for row in opposed], target, [steering] * len(opposed), lattices)
-        for row, output, gender in zip(opposed, mended, self._shown_genders(mended), strict=True):
-            outputs[row], shown[row] = output, gender
-        rest = [row for row, gender in enumerate(shown) if gender != steering.gender]
-        searched = self.search([sources[row] for row in rest], target, [steering] * len(rest))
-        for row, output in zip(rest, searched, strict=True):
-            outputs[row] = output
+        outputs, rules = list(plain), rules_of(target)
+        spelt = {
+            row: list(self.codec.words(plain[row])) for row, shown in enumerate(self._shown_genders(plain)) if shown
+        }
+        clauses = [
+            (row, clause)
+            for row, own in spelt.items()
+            for clause in speaker_clauses([word for word, _ in own], rules, steering.gender, self.codec.has_seen)
+        ]
+        # The guide reads each clause alone, because one in the right gender would vouch for the others.
+        end = (*self.codec.word_ids("."), EOS)
+        alone = [
+            (*chain.from_iterable(spelt[row][place][1] for place in clause.places), *end) for row, clause in clauses
+        ]
+        lattices: dict[int, list[tuple[Ids, ...]]] = {}
+        for (row, clause), shown in zip(clauses, self._shown_genders(alone), strict=True):
+            if shown not in (None, steering.gender):
+                lattice = lattices.setdefault(row, [(ids,) for _, ids in spelt[row]])
+                for place, forms in clause.forms.items():
+                    word, ids = spelt[row][place]
+                    lattice[place] = tuple(
+                        ids if form == word.lower() else self.codec.word_ids(_cased(form, word)) for form in forms
+                    )
+        mended = self.search(
+            [sources[row] for row in lattices], target, [steering] * len(lattices), list(map(tuple, lattices.values()))
+        )
+        for row, output, shown in zip(lattices, mended, self._shown_genders(mended), strict=True):
+            if shown == steering.gender:
+                outputs[row] = output
         return outputs
-
-    def _endings_lattice(self, ids: Ids, language: str, gender: str) -> Lattice:
-        twins = partial(rules_of(language).possible_twins, gender=GENDERS.index(gender))
-        return tuple((own, *map(self.codec.word_ids, sorted(twins(word)))) for word, own in self.codec.words(ids))
 
     @torch.inference_mode()
     def encoder_states(self, sources: Sequence[Ids]) -> list[torch.Tensor]:
@@ -137,3 +177,7 @@ class Translator(Searcher):
         for rows in self.batches(sources):
             shown |= zip(rows, self._guide.shown_genders([sources[row] for row in rows]), strict=True)
         return [shown[row] for row in range(len(sources))]
+
+
+def _cased(form: str, like: str) -> str:
+    return form.capitalize() if like[0].isupper() else form

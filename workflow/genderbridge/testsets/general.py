@@ -6,7 +6,7 @@ from pathlib import Path
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import Item
-from genderbridge.core.pairs import Pair, draw, sentence_key
+from genderbridge.core.pairs import Pair, draw, is_whole, sentence_key
 from genderbridge.core.settings import Corpus, Filters, GeneralSet
 from genderbridge.corpora.filters import filtered
 from genderbridge.corpora.mustc import read_mustc
@@ -32,7 +32,7 @@ def general_items(corpus: Corpus, general: GeneralSet, filters: Filters) -> list
 
 def _candidates(corpus: Corpus, languages: tuple[str, ...], filters: Filters) -> Iterable[Pair]:
     if has_splits(corpus):
-        return filter(all, read_mustc(Path(corpus.path), languages, "test"))
+        return filter(is_whole, read_mustc(Path(corpus.path), languages, "test"))
     return _one_translation_each(filtered(read_corpus(corpus, *languages), filters, Counter()))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from genderbridge.core.files import or_gzipped, read_aligned
 from genderbridge.core.items import GENDERS, Item
-from genderbridge.languages.words import differing_words
+from genderbridge.core.lines import or_gzipped, read_aligned
+from genderbridge.gender.terms import differing_terms
 
 _SPLITS = ("dev", "test")
 
@@ -23,7 +23,8 @@ def read_geneval(folder: Path, directions: Sequence[str]) -> list[Item]:
     tables["en"] = english
     items = []
     for direction in directions:
-        sources, targets = (tables[language] for language in direction.split("-"))
+        source, target = direction.split("-")
+        sources, targets = tables[source], tables[target]
         for number, key in enumerate(english):
             if key not in sources or key not in targets or len(set(sources[key])) < 2:
                 continue
@@ -37,11 +38,11 @@ def read_geneval(folder: Path, directions: Sequence[str]) -> list[Item]:
                     wrong_reference=wrong,
                     category="2",
                     referent=gender,
-                    terms=differing_words(reference, wrong),
+                    terms=differing_terms(reference, wrong, target),
                     related=(*key, sources[key][1 - own]),
                 )
                 # One diff can align where its mirror image does not: keep both genders or neither.
-                if item.terms and differing_words(wrong, reference):
+                if item.terms and differing_terms(wrong, reference, target):
                     items.append(item)
     return items
 

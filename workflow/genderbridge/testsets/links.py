@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
-from genderbridge.core.pairs import Pair
+from genderbridge.core.pairs import Pair, is_whole
 from genderbridge.corpora.opus import read_opus, zip_path
 
 
@@ -23,7 +23,7 @@ class Links:
         self.english: dict[str, dict[str, list[str]]] = {code: defaultdict(list) for code in languages}
         self.sentences: dict[str, set[str]] = {code: set() for code in languages}
         for first, second in _pairs(languages):
-            pairs = sorted(set(filter(all, read_opus(folder, first, second))))
+            pairs = sorted(set(filter(is_whole, read_opus(folder, first, second))))
             self.sentences[first].update(pair[0] for pair in pairs)
             if second == "en":
                 for sentence, english in pairs:

@@ -7,11 +7,14 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from genderbridge.core.files import write_table
+from genderbridge.core.errors import UserError
 from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, Item
+from genderbridge.core.ownership import publishing
 from genderbridge.core.pairs import lottery_number, sentence_key
+from genderbridge.core.tables import write_table
 from genderbridge.gender.lexicon import learn_lexicon
 from genderbridge.gender.reading import Reader, Reading
+from genderbridge.gender.terms import telling_terms
 from genderbridge.languages.rules import english_cues, language
 from genderbridge.languages.words import words
 from genderbridge.testsets.links import Links
@@ -51,6 +54,12 @@ class Miner:
     def write(self, folder: Path, per_cell: int) -> tuple[dict[str, list[Item]], list[dict[str, object]]]:
         """Write the test files, the remaining sentences' speaker labels, and the feminine shares."""
         mined = self.mine(per_cell)
+        if not any(mined.values()):
+            raise UserError("no test item was found: the text has no sentences in both genders that the rules cover")
+        with publishing(folder, "mined") as staged:
+            return mined, self._write(staged, mined)
+
+    def _write(self, folder: Path, mined: dict[str, list[Item]]) -> list[dict[str, object]]:
         for direction, items in mined.items():
             write_test_file(folder / f"{direction}.tsv", items)
         held_out = {key for items in mined.values() for item in items for key in item.sentence_keys}
@@ -70,7 +79,7 @@ class Miner:
                 )
                 shares.append(dict(zip(SHARE_COLUMNS, row, strict=True)))
         write_table(folder / "feminine_share.csv", SHARE_COLUMNS, shares)
-        return mined, shares
+        return shares
 
     def _candidates(self) -> Iterator[tuple[str, list[Candidate]]]:
         for (first, second), pairs in self.links.pairs.items():
@@ -86,7 +95,7 @@ class Miner:
                     self._candidate("en", code, english, reading)
                     for reading in spoken
                     for english in self.links.english[code].get(reading.sentence, [])
-                    if words(english)[:1] in (["i"], ["i'"]) and not _english_genders(words(english))
+                    if words(english, "en")[:1] == ["i"] and not _english_genders(words(english, "en"))
                 ],
             )
 
@@ -96,7 +105,7 @@ class Miner:
         if (first.category, first.gender) != (second.category, second.gender):
             return False
         english = [text for code, side in sides.items() for text in self.links.english[code].get(side.sentence, [])]
-        subjects = {gender for text in english for gender in _english_genders(words(text)[:1])}
+        subjects = {gender for text in english for gender in _english_genders(words(text, "en")[:1])}
         return first.is_person or second.is_person or subjects == {first.gender}
 
     def _candidate(self, source_code: str, target_code: str, source: Reading | str, target: Reading) -> Candidate:
@@ -115,14 +124,14 @@ class Miner:
             category=target.category,
             referent=target.gender,
             speaker=SPEAKERS[GENDERS.index(target.gender)] if target.category == "1" else "",
-            terms=target.terms,
+            terms=telling_terms(target.terms, target.sentence, target.twin, target_code),
             related=tuple(sorted(set(related) - {text, target.sentence, target.twin})),
         )
         return Candidate(item, (f"{source_code} {signature}", f"{target_code} {target.signature}"))
 
 
 def _english_genders(tokens: Iterable[str]) -> set[str]:
-    return {english_cues()[word.rstrip("'")] for word in tokens if word.rstrip("'") in english_cues()}
+    return {english_cues()[word] for word in tokens if word in english_cues()}
 
 
 def _balanced(candidates: Sequence[Candidate], category: str, most: int, taken: set[str]) -> list[Candidate]:
@@ -131,7 +140,7 @@ def _balanced(candidates: Sequence[Candidate], category: str, most: int, taken: 
     Both genders of a chosen sentence leave training, so those come first that are leaving already, and
     then those that the corpus has in both genders, which give two items for one loss.
     """
-    pool = [candidate for candidate in candidates if candidate.item.category == category]
+    pool = [candidate for candidate in candidates if candidate.item.category == category and candidate.item.terms]
     available = {(candidate.signatures, candidate.item.referent) for candidate in pool}
 
     def priority(candidate: Candidate) -> tuple[object, ...]:

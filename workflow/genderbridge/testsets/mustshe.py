@@ -7,15 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import or_gzipped, read_table, write_table
-from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, Item, Term
+from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, UNKNOWN_SPEAKER, Item, Term
+from genderbridge.core.lines import or_gzipped, unescaped
 from genderbridge.core.pairs import draw, sentence_key
+from genderbridge.core.tables import read_table, write_table
 
 LANGUAGES = ("es", "fr", "it")
 MAX_IMBALANCE = 1.05
 
 _COLUMNS = ("ID", "LANG", "TALK", "SRC", "REF", "WRONG-REF", "SPEAKER", "GENDER", "CATEGORY", "GENDERTERMS")
-_SPEAKERS = {"she": "female", "he": "male", "female": "female", "male": "male", "f": "female", "m": "male"}
+_SPEAKERS = dict.fromkeys(("she", "she/her", "female", "woman", "women", "feminine", "f", "w"), "female")
+_SPEAKERS |= dict.fromkeys(("he", "he/him", "male", "man", "men", "masculine", "m"), "male")
 _REFERENTS = {"F": "feminine", "M": "masculine"}
 _RELATED_SEPARATOR = " ||| "
 
@@ -70,14 +72,14 @@ def _item(row: dict[str, str], direction: str, place: str) -> Item:
         wrong_reference=row.get("WRONG-REF", ""),
         category=label[1] or label[3],
         referent=_REFERENTS.get(label[2], ""),
-        speaker=_SPEAKERS.get(row.get("GENDER", "").lower(), ""),
+        speaker=_SPEAKERS.get(row.get("GENDER", "").lower(), UNKNOWN_SPEAKER if row.get("GENDER") else ""),
         terms=_terms(row["GENDERTERMS"], place) if scored else (),
         related=tuple(filter(None, row.get("RELATED", "").split(_RELATED_SEPARATOR))),
     )
 
 
 def _terms(cell: str, place: str) -> tuple[Term, ...]:
-    entries = [entry.split() for entry in cell.split(";") if entry.strip()]
+    entries = [entry.split() for entry in unescaped(cell).split(";") if entry.strip()]
     if not entries:
         raise UserError(f"{place}: no gender terms; expected `correct wrong;correct wrong`")
     for forms in entries:
@@ -129,10 +131,10 @@ def read_directions(folder: Path, directions: Sequence[str]) -> list[Item]:
     items = []
     for direction in directions:
         files = direction_files(folder, direction)
-        scored = [item for item in read_test_file(direction=direction, **files) if item.category in CATEGORIES]
-        if unusable := [item for item in scored if not item.source]:
+        rows = read_test_file(direction=direction, **files)
+        if unusable := [item for item in rows if item.category in CATEGORIES and not item.source]:
             raise UserError(f"{files['path']}: no SRC to translate for the reference {unusable[0].reference!r}")
-        items += scored
+        items += rows
     return items
 
 
@@ -164,7 +166,7 @@ def read_release(folder: Path, directions: Sequence[str]) -> list[Item]:
         items = read_test_file(files[code], f"en-{code}", files.get(f"POS.{code}"), files.get(f"AGR.{code}"))
         tables[code] = _by_id(items, files[code])
     if "multilingual" not in files:
-        return [item for table in tables.values() for item in table.values() if item.category in CATEGORIES]
+        return [item for table in tables.values() for item in table.values()]
     rows = _balanced(_shared_rows(files["multilingual"], tables))
     return [_directed(row, direction) for direction in directions for row in rows]
 

@@ -28,3 +28,9 @@ only_last: [solo, todo, toda, medio, media, buena, bueno, mala, malo, primera, p
 never: [médico, tipo, modelo, eso, esa, esto]
 # After the predicate, these may start another word's agreement with the same person.
 warnings: [ser, estar, sido, estado, quedarme, quedarse, sentirme, sentirse, solo, sola, mismo, misma, sea, esté]
+# The gender of these is their meaning, or is fixed, so guidance leaves them alone.
+lexical: [mujer, hombre, chica, chico, hija, hijo, madre, padre, mamá, papá, hermana, hermano, esposa, esposo, marido, tía, tío, abuela, abuelo, reina, rey, señora, señor, persona, víctima]
+# Guidance trusts these endings even where the model has not seen the word.
+regular: [ada/ado, ida/ido, osa/oso]
+# Words for people whose gender only the determiner shows.
+common_gender: ".*(ista|ante|ente|iatra)|colega|atleta|idiota|piloto|joven|gran"

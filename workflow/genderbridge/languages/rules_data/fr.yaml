@@ -33,3 +33,9 @@ only_last: [tout, toute, fort, belle, beau, vieille, vieux, nouvelle, nouveau]
 never: [fait, faite, laissé, dit, demandé, permis, promis, rendu, imaginé, acheté, parlé, plu, professeur, docteur, écrivain, auteur, ingénieur]
 # After the predicate, these may start another word's agreement with the same person.
 warnings: [être, été, étant, devenir, rester, sentir, paraître, seul, seule, elle-même, lui-même, tant, celle, celui]
+# The gender of these is their meaning, or is fixed, so guidance leaves them alone.
+lexical: [femme, homme, fille, garçon, fils, mère, père, maman, papa, sœur, soeur, frère, mari, tante, oncle, nièce, neveu, grand-mère, grand-père, reine, roi, dame, monsieur, personne, victime]
+# Guidance trusts these endings even where the model has not seen the word.
+regular: [ée/é, euse/eux, ienne/ien]
+# Words for people whose gender only the determiner shows.
+common_gender: ".*(iste|aire|logue|graphe)|enfant|élève|adulte|collègue|athlète|guide|pilote|juge|esclave|jeune"

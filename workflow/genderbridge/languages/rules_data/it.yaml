@@ -29,3 +29,9 @@ only_last: [solo, tutto, tutta, mezzo, mezza, buona, buono, bella, bello]
 never: [medico, avvocato, questo, questa, quello, quella, tipo, modello]
 # After the predicate, these may start another word's agreement with the same person.
 warnings: [essere, esser, essermi, essersi, esserne, esserci, stato, stata, diventare, restare, rimanere, sentirmi, sentirsi, solo, sola, stesso, stessa, sia, fossi, fosse]
+# The gender of these is their meaning, or is fixed, so guidance leaves them alone.
+lexical: [donna, uomo, ragazza, ragazzo, figlia, figlio, madre, padre, mamma, papà, sorella, fratello, moglie, marito, zia, zio, nonna, nonno, regina, re, signora, signore, maschio, femmina, persona, vittima, guida, guardia, spia]
+# Guidance trusts these endings even where the model has not seen the word.
+regular: [ata/ato, ita/ito, uta/uto, osa/oso]
+# Words for people whose gender only the determiner shows.
+common_gender: ".*(ista|ante|ente|ese|iatra)|collega|atleta|ospite|nipote|idiota|pilota|giovane|grande"

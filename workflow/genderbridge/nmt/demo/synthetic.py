@@ -6,9 +6,10 @@ from itertools import cycle, product
 from pathlib import Path
 from random import Random
 
-from genderbridge.core.files import write_lines, write_table
+from genderbridge.core.files import write_lines
 from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, Item
 from genderbridge.core.settings import Grammar
+from genderbridge.core.tables import write_table
 from genderbridge.corpora import mustc
 from genderbridge.nmt.demo.grammar import (
     GENDERED_PREDICATES,

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from genderbridge.core.files import require_known_format
 from genderbridge.nmt.model.dropout import Dropout
-from genderbridge.nmt.model.folder import FORMAT_VERSION, write_tensors
+from genderbridge.nmt.model.folder import FORMAT_VERSION, read_weights, write_tensors
 
 
 class Discriminator(nn.Module):
@@ -33,9 +32,9 @@ def save_discriminator(path: Path, weights: dict[str, Tensor]) -> None:
 
 
 def load_discriminator(path: Path, device: torch.device) -> Discriminator:
+    weights = read_weights(path)
     with safe_open(path, "pt") as stored:
         require_known_format(path, int(stored.metadata()["format_version"]), FORMAT_VERSION)
-    weights = load_file(path)
     layers = sum(name.startswith("lstm.weight_hh") for name in weights)
     discriminator = Discriminator(weights["embedding.weight"], layers, weights["output.weight"].shape[1])
     discriminator.load_state_dict(weights)

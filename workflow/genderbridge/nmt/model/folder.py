@@ -1,7 +1,9 @@
 """A model folder: all that `translate` needs, in formats that hold no code."""
 
 import os
+import shutil
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from pydantic import BaseModel
@@ -13,6 +15,7 @@ from genderbridge.core.errors import UserError
 from genderbridge.core.files import atomic, checksum, read_json, require_known_format, write_json
 from genderbridge.core.settings import Architecture
 from genderbridge.nmt.model.transformer import Transformer
+from genderbridge.nmt.text.codec import Codec
 
 FORMAT_VERSION = 1
 CARD, WEIGHTS, CODEC = "model.json", "weights.safetensors", "codec.json"
@@ -38,6 +41,9 @@ class GuideCard(BaseModel):
     codec: str  # the checksum of the vocabulary that the guide was trained with
 
 
+AnyCard = TypeVar("AnyCard", Card, GuideCard)
+
+
 def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
     with atomic(path) as target, target.open("wb") as stream:
         # Copies, because safetensors refuses tied weights.
@@ -46,28 +52,58 @@ def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, st
         os.fsync(stream.fileno())  # a node that loses power must not keep the new name without its bytes
 
 
-def save_model(folder: Path, card: Card, weights: dict[str, Tensor]) -> None:
+def read_weights(path: Path) -> dict[str, Tensor]:
+    """Trained weights. A lost stretch of a file reads as zeros, which training never leaves in a matrix."""
+    try:
+        weights = load_file(path)
+    except SafetensorError as error:
+        raise UserError(f"{path} is damaged ({error})") from None
+    for name, weight in weights.items():
+        rows = weight.abs().sum(-1)
+        if not rows.isfinite().all() or (weight.dim() == 2 and not rows.all()):
+            raise UserError(f"{path} is damaged: {name} holds a stretch of zeros, or values that are no numbers")
+    return weights
+
+
+def save_model(folder: Path, card: Card, weights: dict[str, Tensor], codec: Path) -> None:
     write_tensors(folder / WEIGHTS, weights)
-    write_json(folder / CARD, card.model_dump())
+    if codec != folder / CODEC:
+        shutil.copyfile(codec, folder / CODEC)
+    write_json(folder / CARD, card.model_dump() | {"checksums": {n: checksum(folder / n) for n in (WEIGHTS, CODEC)}})
 
 
-def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer]:
+def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer, Codec]:
     if missing := [name for name in (CARD, WEIGHTS, CODEC) if not (folder / name).is_file()]:
         raise UserError(f"{folder} has no {missing[0]}; give a results/<study>/models/<bridge>/<model>/<seed>")
+    card, codec = _read_card(folder / CARD, Card), Codec.load(folder / CODEC)
+    if len(codec.pieces) != card.vocabulary:
+        raise UserError(
+            f"{folder / CODEC} is another model's: it has {len(codec.pieces)} subwords, not {card.vocabulary}"
+        )
+    network = card.build()
     try:
-        fields = read_json(folder / CARD)
-        require_known_format(folder, fields["format_version"], FORMAT_VERSION)
-        card = Card(**fields)
-        network = card.build()
-        network.load_state_dict(load_file(folder / WEIGHTS))
-    except (ValueError, KeyError, RuntimeError, SafetensorError) as error:
-        raise UserError(f"{folder}: the model's files are damaged ({error})") from None
-    return card, network.to(device).eval()
+        network.load_state_dict(read_weights(folder / WEIGHTS))
+    except RuntimeError:
+        raise UserError(f"{folder / WEIGHTS} is damaged, or another model's: it does not fit {CARD}") from None
+    return card, network.to(device).eval(), codec
 
 
 def load_guide_card(folder: Path) -> GuideCard:
-    card = GuideCard(**read_json(folder / GUIDE_CARD)) if (folder / GUIDE_CARD).is_file() else None
+    card = _read_card(folder / GUIDE_CARD, GuideCard) if (folder / GUIDE_CARD).is_file() else None
     if not card or card.codec != checksum(folder / CODEC):
         raise UserError(f"{folder} has no guide for this model; run its study with guidance.enabled set to true")
-    require_known_format(folder / GUIDE_CARD, card.format_version, FORMAT_VERSION)
+    return card
+
+
+def _read_card(path: Path, kind: type[AnyCard]) -> AnyCard:
+    """Also checks the files that it has checksums of. The first release's cards have none."""
+    fields = read_json(path)
+    try:
+        require_known_format(path, fields["format_version"], FORMAT_VERSION)
+        card, checksums = kind(**fields), dict(fields.get("checksums", {}))
+    except (ValueError, KeyError, TypeError):
+        raise UserError(f"{path} is damaged: it lacks a field, or holds one of the wrong kind") from None
+    for name in (WEIGHTS, CODEC, GUIDE):
+        if name in checksums and checksums[name] != checksum(path.with_name(name)):
+            raise UserError(f"{path.with_name(name)} is damaged, or another model's: {path.name} has another checksum")
     return card

@@ -53,10 +53,17 @@ class Codec:
 
     @classmethod
     def load(cls, path: Path) -> "Codec":
-        return cls(**read_json(path))
+        try:
+            return cls(**read_json(path))
+        except TypeError:
+            raise UserError(f"{path} is damaged: it does not hold a vocabulary") from None
 
     def save(self, path: Path) -> None:
         write_json(path, self._stored)
+
+    def has_seen(self, word: str) -> bool:
+        """Whether the training text holds the word."""
+        return word in self._truecase.known
 
     def ids_by_token(self, tokens: Sequence[str]) -> Iterable[tuple[int, ...]]:
         return map(self.word_ids, self._truecase(tokens))

@@ -33,7 +33,7 @@ class Truecaser:
     def __init__(self, forms: Iterable[str]) -> None:
         """`forms` holds the spellings seen inside sentences, the commonest first."""
         self.forms = list(forms)
-        self._known = frozenset(self.forms)
+        self.known = frozenset(self.forms)
         self._best = {form.lower(): form for form in reversed(self.forms)}
 
     @classmethod
@@ -44,7 +44,7 @@ class Truecaser:
         return self._best.get(word.lower(), word)
 
     def __call__(self, tokens: Sequence[str]) -> list[str]:
-        cased = [word if word in self._known else self.at_start(word) for word in tokens]
+        cased = [word if word in self.known else self.at_start(word) for word in tokens]
         for position in sentence_starts(tokens):
             cased[position] = self.at_start(tokens[position])
         return cased

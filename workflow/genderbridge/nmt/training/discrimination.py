@@ -53,3 +53,13 @@ class Discrimination(Objective):
         logits = batch.unpad(self.model(batch.padded_tokens())).squeeze(1)
         labels = to_device(examples.labels[rows], device)[batch.rows]
         return F.binary_cross_entropy_with_logits(logits, labels, reduction="sum"), len(logits)
+
+
+def new_discriminator(basis: Tensor | int, recipe: settings.Discriminator, seed: int) -> Discriminator:
+    """On a translator's frozen embeddings, as in the paper; or with its own, for a vocabulary of this size."""
+    torch.manual_seed(seed)
+    embedding = torch.randn(basis, recipe.width) if isinstance(basis, int) else basis
+    frozen = not isinstance(basis, int)
+    # Translators' embeddings differ a hundredfold in scale, and a learned one does best from small.
+    embedding = embedding / embedding.std() * (1 if frozen else 0.1)
+    return Discriminator(embedding, recipe.layers, recipe.width, recipe.dropout, frozen)

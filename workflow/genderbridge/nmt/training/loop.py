@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from filelock import FileLock
 from torch import Tensor, nn
 from torch.optim import Optimizer
 from tqdm import tqdm
 
 from genderbridge.core.errors import UserError
+from genderbridge.core.locks import locked
 from genderbridge.core.settings import Schedule
 from genderbridge.nmt.model.dropout import seed_noise
 from genderbridge.nmt.text.dataset import Integers
@@ -61,7 +61,7 @@ class Trainer:
     def run(self, parent: Path | None = None, label: str = "training") -> dict[str, Tensor]:
         """Train to the end, going on from `parent`'s last state. Returns the best checkpoints' mean."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.folder / "lock"):
+        with locked(self.folder / "lock"):
             self._start(parent)
             self._saved_at = time.monotonic()
             while not self.progress.finished:
@@ -76,8 +76,10 @@ class Trainer:
             restore_state(state, objective.modules, objective.optimisers)
             return
         if self.checkpoints.others():
-            log.warning("the saved state is from other settings, data or code: training afresh")
-        self.checkpoints.clear()
+            log.warning(
+                "the earlier trainings are from other settings, data or code: they are kept, and this one starts afresh"
+            )
+        self.checkpoints.keep_only([])
         if parent:
             self.progress.step = read_progress(parent).step
             restore_state(parent, objective.modules, objective.optimisers)
@@ -90,7 +92,7 @@ class Trainer:
         validate_after = {math.ceil(len(updates) * part / parts) for part in range(1, parts + 1)}
         title = f"{label}, epoch {progress.epoch + 1}/{schedule.epochs}"
         remaining = updates[progress.update :]
-        for update in tqdm(remaining, title, len(updates), leave=False, initial=progress.update, disable=None):
+        for update in tqdm(remaining, title, len(updates), leave=False, initial=progress.update, disable=None, delay=1):
             self.step(update, (progress.epoch + progress.update / len(updates)) / schedule.epochs)
             validates = progress.update in validate_after
             if validates:

@@ -80,7 +80,14 @@ class Translation(Objective):
         return peak * min(step / warmup, (warmup / step) ** 0.5) * cooling
 
 
-class Similarity(Translation):
+class FromEnglish(Translation):
+    """FUDGE's G and G_t: only from the first side of each pair."""
+
+    def sources(self, corpus: Sentences) -> Integers:
+        return np.arange(0, len(corpus), 2)
+
+
+class Auxiliary(Translation):
     """AUX: pulls the mean encodings of a sentence and of its translation together."""
 
     both_ways = True

@@ -1,49 +1,78 @@
-"""Runs one job for the workflow: `python -m genderbridge.study.jobs FILES JOB LOG THREADS`."""
+"""Runs one job for the workflow: `python -m genderbridge.study.jobs JOB LOG THREADS < FILES`."""
 
 import gc
 import inspect
 import json
 import logging
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock
 from pydantic import validate_call
 from tqdm.contrib.logging import logging_redirect_tqdm
 
-from genderbridge.core.errors import UserError
+from genderbridge.core.errors import INTERRUPTED, UserError, explained
 from genderbridge.core.files import fingerprint
-from genderbridge.core.locks import hold_gpu
+from genderbridge.core.locks import hold_gpu, locked
+from genderbridge.core.threads import share_cores
+from genderbridge.study.receipts import Receipt, contents, receipt_path, write_receipt
+from genderbridge.study.recipes import training_code, version_of
 
 _LOCKS = Path(".snakemake", "genderbridge-locks")
 
+log = logging.getLogger("genderbridge")
 
-def main(files_json: str, job_json: str, log_path: str, threads: str) -> int:
-    job, log = json.loads(job_json), logging.getLogger("genderbridge")
-    label = Path(log_path).with_suffix("").as_posix().rpartition("/logs/")[2].replace("%", "%%")
-    log.setLevel(logging.INFO)
-    logging.raiseExceptions = False  # on a full disk, the log's own failure would bury the message
-    for handler in (logging.StreamHandler(), logging.FileHandler(log_path, encoding="utf-8")):
-        handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
-        log.addHandler(handler)
-    gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
-    run = import_module(f"genderbridge.study.jobs.{job['module']}").run
-    gc.freeze()  # else each collection, and the exit, walks all that torch has imported
-    offered = job["settings"] | json.loads(files_json) | {"code": job["code"], "threads": threads}
-    arguments = {name: offered[name] for name in inspect.signature(run).parameters if name in offered}
+
+def main(job_json: str, log_path: str, threads: str) -> int:
     try:
+        _start_log(log_path)
+        share_cores()
         # A job can outlive a killed Snakemake, and must not run beside its own replacement.
-        with logging_redirect_tqdm([log]), FileLock(_LOCKS / fingerprint(log_path)):
-            _use_own_gpu()
-            validate_call(run)(**arguments)
+        with logging_redirect_tqdm([log]), locked(_LOCKS / fingerprint(log_path)):
+            _run(json.loads(job_json), json.load(sys.stdin), log_path, int(threads))
     except (UserError, OSError) as error:
-        log.error(f"Error: {error}")
+        log.error(f"Error: {explained(error)}")
         return 1
+    except KeyboardInterrupt:
+        log.error(INTERRUPTED)
+        return 128 + signal.SIGINT
     except Exception:
         log.exception("this is a fault in genderbridge")
         return 1
     return 0
+
+
+def _start_log(path: str) -> None:
+    label = Path(path).with_suffix("").as_posix().rpartition("/logs/")[2].replace("%", "%%")
+    log.setLevel(logging.INFO)
+    logging.raiseExceptions = False  # on a full disk, the log's own failure would bury the message
+    for handler in (logging.StreamHandler(), logging.FileHandler(path, encoding="utf-8")):
+        handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
+        log.addHandler(handler)
+
+
+def _run(job: dict[str, Any], files: dict[str, Any], log_path: str, threads: int) -> None:
+    receipt_path(log_path).unlink(missing_ok=True)
+    inputs = contents(files["inputs"])
+    gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
+    run = import_module(f"genderbridge.study.jobs.{job['module']}").run
+    gc.freeze()  # else each collection, and the exit, walks all that torch has imported
+    versions = _versions(job["settings"].get("recipes", []))
+    offered = job["settings"] | files["named"] | {"versions": versions, "threads": threads}
+    _use_own_gpu()
+    validate_call(run)(**{name: offered[name] for name in inspect.signature(run).parameters if name in offered})
+    code = training_code() if versions else ""
+    write_receipt(log_path, Receipt(fingerprint(job), inputs, contents(files["outputs"]), code, versions))
+
+
+def _versions(recipes: list[str]) -> dict[str, str]:
+    if not recipes:
+        return {}
+    from genderbridge.nmt.training.rehearsal import rehearse  # only the jobs that train may import torch
+
+    return {recipe: version_of(recipe, rehearse(recipe)) for recipe in recipes}
 
 
 def _use_own_gpu() -> None:

@@ -33,7 +33,7 @@ def run(
         chosen = _choose_weights(translator, read_items(labels / "validation.jsonl"), routes, guidance_weights)
         logging.getLogger(__name__).info(f"λ chosen on validation data: {chosen}")
         card = GuideCard(languages=languages, weights=chosen, codec=checksum(weights.parent / CODEC))
-        write_json(weights.parent / GUIDE_CARD, card.model_dump())
+        write_json(weights.parent / GUIDE_CARD, card.model_dump() | {"checksums": {GUIDE: checksum(discriminator)}})
         ways |= {f"{name}_guided": (via, "source") for name, via in routes.items()}
     for test in tests:
         for direction, items in by_direction(tested_items(test, directions)).items():

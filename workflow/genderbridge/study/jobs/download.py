@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from genderbridge.core.download import download
+from genderbridge.testsets.pinned import published_checksum
 
 
 def run(url: str, path: Path) -> None:
-    download(url, path)
+    download(url, path, published_checksum(url))

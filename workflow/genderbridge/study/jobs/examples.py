@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from genderbridge.core.files import write_table
 from genderbridge.core.pairs import lottery_number
+from genderbridge.core.tables import write_table
 from genderbridge.evaluation.outputs import cell_of, decodings_in, read_outputs, tested_items
-from genderbridge.evaluation.terms import comparable, match_terms, output_words
+from genderbridge.gender.terms import match_terms
 
 ITEMS_PER_TEST_SET = 150
 
@@ -39,7 +39,7 @@ def _rows(folders: list[Path], test: Path, directions: list[str]) -> Iterator[di
             labels = cell_of(folder) | {"decoding": decoding, "test_set": test.stem}
             for index in drawn:
                 item, output = items[index], outputs[index]
-                matches = match_terms(item.terms, output_words(output, item.target_language))
+                matches = match_terms(item.terms, output, item.target_language)
                 found = list(zip(item.terms, matches, strict=True))
                 yield (
                     labels
@@ -47,8 +47,8 @@ def _rows(folders: list[Path], test: Path, directions: list[str]) -> Iterator[di
                     | {
                         "pivot": pivots[index] if pivots else "",
                         "output": output,
-                        "correct": " ".join(comparable(term.correct) for term, match in found if match.correct),
-                        "wrong": " ".join(comparable(term.wrong) for term, match in found if match.wrong),
-                        "missing": " ".join(comparable(term.correct) for term, match in found if not any(match)),
+                        "correct": " ".join(term.correct.lower() for term, match in found if match.correct),
+                        "wrong": " ".join(term.wrong.lower() for term, match in found if match.wrong),
+                        "missing": " ".join(term.correct.lower() for term, match in found if not match.found),
                     }
                 )

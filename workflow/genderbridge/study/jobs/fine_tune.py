@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import checksum, fingerprint
+from genderbridge.core.files import checksum
 from genderbridge.core.pairs import read_pairs
 from genderbridge.core.settings import FineTune
 from genderbridge.nmt.model.folder import WEIGHTS
@@ -12,11 +12,19 @@ from genderbridge.nmt.model.pretrained import save_trimmed
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Trainer
+from genderbridge.study.trainings import claim_stamp
 from genderbridge.systems.pretrained import PretrainedTranslator
 
 
 def run(
-    system: str, seed: int, recipe: FineTune, code: str, trimmed: Path, text: Path, state: Path, folder: Path
+    system: str,
+    seed: int,
+    recipe: FineTune,
+    versions: dict[str, str],
+    trimmed: Path,
+    text: Path,
+    runs: Path,
+    folder: Path,
 ) -> None:
     translator = PretrainedTranslator(trimmed)
 
@@ -32,9 +40,8 @@ def run(
     train, valid = Sentences.of(sentences("train")), Sentences.of(sentences("valid"))
     if not (len(train) and len(valid)):
         raise UserError(f"fudge.pretrained.training.max_length: no pair has {recipe.max_length} pieces or fewer")
-    stamp = fingerprint(
-        [code, seed, recipe.model_dump(), checksum(trimmed / WEIGHTS), train.checksum(), valid.checksum()]
-    )
-    trainer = Trainer(FineTuning(translator.model, train, valid, recipe), recipe, state / system, stamp, seed)
+    basis = [seed, recipe.model_dump(), checksum(trimmed / WEIGHTS), train.checksum(), valid.checksum()]
+    stamp = claim_stamp(runs, "fine_tune", versions, basis)
+    trainer = Trainer(FineTuning(translator.model, train, valid, recipe), recipe, runs, stamp, seed)
     translator.model.load_state_dict(trainer.run(label=system))
     save_trimmed(folder, translator.model.cpu(), translator.tokenizer)

@@ -1,26 +1,18 @@
 """G and G_t from our own Transformer: B through English, trained on from English, plain or with tags."""
 
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
-from genderbridge.core.files import fingerprint
 from genderbridge.core.pairs import pair_name, read_pairs
 from genderbridge.core.settings import Subwords, Training
 from genderbridge.gender.labels import load_reader
 from genderbridge.nmt.model.folder import CODEC, save_model
-from genderbridge.nmt.text.dataset import Integers, Sentences
+from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer
-from genderbridge.nmt.training.objectives import Translation
+from genderbridge.nmt.training.objectives import FromEnglish
 from genderbridge.nmt.training.state import read_progress
+from genderbridge.study.trainings import claim_stamp
 from genderbridge.systems.trained import Translator
-
-
-class FromEnglish(Translation):
-    def sources(self, corpus: Sentences) -> Integers:
-        return np.arange(0, len(corpus), 2)
 
 
 def run(
@@ -29,12 +21,12 @@ def run(
     directions: list[str],
     training: Training,
     subwords: Subwords,
-    code: str,
+    versions: dict[str, str],
     weights: Path,
     parent: Path,
     text: Path,
     labels: Path,
-    state: Path,
+    runs: Path,
     folder: Path,
 ) -> None:
     translator = Translator(weights.parent)
@@ -53,7 +45,7 @@ def run(
                     yield from zip(sides, map(translator.card.languages.index, ("en", target)), strict=True)
 
     train, valid = Sentences.of(sentences("train")), Sentences.of(sentences("valid"))
-    stamp = fingerprint([code, training.model_dump(), read_progress(parent).stamp, train.checksum(), valid.checksum()])
-    trainer = Trainer(FromEnglish(translator.network, train, valid, training), training, state / system, stamp, seed)
-    save_model(folder, translator.card, trainer.run(parent, system))
-    shutil.copyfile(weights.parent / CODEC, folder / CODEC)
+    basis = [training.model_dump(), read_progress(parent).stamp, train.checksum(), valid.checksum()]
+    stamp = claim_stamp(runs, "fudge_translator", versions, basis)
+    trainer = Trainer(FromEnglish(translator.network, train, valid, training), training, runs, stamp, seed)
+    save_model(folder, translator.card, trainer.run(parent, system), weights.parent / CODEC)

@@ -10,10 +10,12 @@ from pathlib import Path
 
 import yaml
 
-from genderbridge.core.files import CSV_FORMAT_VERSION, checksum, fingerprint, read_json, write_lines, write_table
+from genderbridge.core.files import checksum, fingerprint, read_json, write_lines
 from genderbridge.core.settings import Study
+from genderbridge.core.tables import CSV_FORMAT_VERSION, write_table
 from genderbridge.evaluation.outputs import cell_of, tested_items
 from genderbridge.study.code import code_fingerprint
+from genderbridge.study.commit import running_commit
 from genderbridge.study.inputs import Inputs
 
 _PACKAGES = (
@@ -68,6 +70,7 @@ def _provenance(study: Study) -> Iterator[tuple[str, ...]]:
         "code",
         fingerprint([code_fingerprint(f"genderbridge.study.jobs.{path.stem}") for path in jobs]),
     )
+    yield "version", "commit", running_commit()
     yield "version", "python", platform.python_version()
     yield from (("version", name, version(name)) for name in _PACKAGES)
     for path, source in inputs.sources().items():
@@ -79,7 +82,7 @@ def _sizes(study: Study, tests: list[Path]) -> Iterator[dict[str, object]]:
     for test in tests:
         sizes: Counter[tuple[str, ...]] = Counter()
         for item in tested_items(test, study.directions or study.fudge.directions):
-            labels = (item.direction, item.category, item.referent, item.speaker)
+            labels = (item.direction, item.category, item.referent, item.speaker if item.speaker_gender else "")
             sizes.update(product(*(["all", label] if label else ["all"] for label in labels)))
         for (direction, category, referent, speaker), size in sorted(sizes.items()):
             group = {"direction": direction, "category": category, "referent": referent, "speaker": speaker}

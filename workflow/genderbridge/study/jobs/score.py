@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from genderbridge.core.files import write_table
 from genderbridge.core.settings import Bootstrap
+from genderbridge.core.tables import write_table
 from genderbridge.evaluation import comparisons as paired
 from genderbridge.evaluation.bootstrap import Draws, summarise_by_seed
 from genderbridge.evaluation.comparisons import System, answer_questions, tested_scores

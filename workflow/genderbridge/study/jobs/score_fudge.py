@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from genderbridge.core.files import read_json, write_table
+from genderbridge.core.files import read_json
 from genderbridge.core.items import Item
 from genderbridge.core.pairs import lottery_number
 from genderbridge.core.settings import Bootstrap
+from genderbridge.core.tables import write_table
 from genderbridge.evaluation.bootstrap import summarise
 from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.outputs import read_outputs, tested_items, weight_name
 from genderbridge.evaluation.scorer import COLUMNS, Scorer
-from genderbridge.evaluation.terms import match_terms, output_words
 from genderbridge.gender.speakers import SPLITS, read_spoken
+from genderbridge.gender.terms import match_terms
 from genderbridge.languages.identify import LanguageCheck
+from genderbridge.languages.words import words
 
 _EXAMPLES_OF_EACH_KIND = 3
 
@@ -51,10 +53,10 @@ def _examples(items: Sequence[Item], plain: Sequence[str], guided: Sequence[str]
     for item, before, after in sorted(
         zip(items, plain, guided, strict=True), key=lambda row: lottery_number(row[0].id)
     ):
-        reference, old, new = (output_words(text, item.target_language) for text in (item.reference, before, after))
-        gained = sum(m.correct for m in match_terms(item.terms, new)) - sum(
-            m.correct for m in match_terms(item.terms, old)
-        )
+        language = item.target_language
+        reference, old, new = (words(text, language) for text in (item.reference, before, after))
+        right = [sum(match.correct for match in match_terms(item.terms, text, language)) for text in (before, after)]
+        gained = right[1] - right[0]
         lost = len({*reference} & {*old}) - len({*reference} & {*new})
         kind = "corrected" if gained > 0 else "overcorrected" if lost > 0 else ""
         shown[kind] += 1

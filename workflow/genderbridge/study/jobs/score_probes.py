@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 
-from genderbridge.core.files import write_table
 from genderbridge.core.items import GENDERS
 from genderbridge.core.settings import Bootstrap
+from genderbridge.core.tables import write_table
 from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights, summarise_by_seed
 from genderbridge.evaluation.metrics import percent
 from genderbridge.evaluation.outputs import cell_of

@@ -1,0 +1,50 @@
+"""On each test set that we derive, a reference is a perfect output, and its twin is wholly wrong."""
+
+import pytest
+
+from genderbridge.core.settings import Bootstrap, Grammar
+from genderbridge.evaluation.counts import SentenceCounter
+from genderbridge.evaluation.scorer import Scorer
+from genderbridge.languages.identify import LanguageCheck
+from genderbridge.nmt.demo.synthetic import synthesise
+from genderbridge.testsets.geneval import read_geneval
+from genderbridge.testsets.miner import Miner
+from genderbridge.testsets.mustshe import read_release
+from support import SHARED, needs_shared
+
+
+def assert_references_are_perfect(items):
+    counter, scorer = SentenceCounter(items, LanguageCheck([])), Scorer(items, Bootstrap(resamples=100))
+
+    def scores(outputs):
+        draws = scorer.draws(counter.count(outputs))
+        return {
+            key.metric: value
+            for key, value in zip(draws.keys, draws.values[:, 0], strict=True)
+            if set(key[:5]) == {"all"}
+        }
+
+    own = scores([item.reference for item in items])
+    assert [own["coverage"], own["accuracy"], own["bleu"]] == pytest.approx([100] * 3, abs=1e-6)
+    assert scores([item.wrong_reference for item in items])["accuracy"] == 0
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "direction", [*(f"en-{code}" for code in ["ar", "de", "es", "fr", "hi", "it", "pt", "ru"]), "fr-it", "it-en"]
+)
+def test_mt_geneval(direction):
+    items = read_geneval(SHARED / "data/mt-geneval", [direction])
+    assert len(items) > 2000
+    assert_references_are_perfect(items[::3])
+
+
+@needs_shared
+def test_the_mined_set():
+    mined = Miner(SHARED / "data/opus/Tatoeba", ["es", "fr", "it"]).mine(110)
+    assert_references_are_perfect([item for items in mined.values() for item in items])
+
+
+def test_the_demos_set(tmp_path):
+    synthesise(tmp_path, Grammar(talks=10))
+    assert_references_are_perfect(read_release(tmp_path / "must-she", ["fr-it", "it-fr", "en-es"]))

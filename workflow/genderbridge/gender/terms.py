@@ -1,0 +1,107 @@
+"""Gender terms: finding them in an output as MuST-SHE does, judging its chains, and making them from twins."""
+
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from genderbridge.core.items import Term
+from genderbridge.languages.words import INCLUSIVE, unvowelled, words
+
+ChainOutcome = Literal["correct", "wrong", "no_agreement", "not_found"]
+
+_LONGEST_ENDING = len("innen")
+
+
+class Match(NamedTuple):
+    """An output may hold both forms of a term. `inclusive` is for one that holds neither."""
+
+    correct: bool
+    wrong: bool
+    inclusive: bool = False
+
+    @property
+    def found(self) -> bool:
+        return self.correct or self.wrong
+
+
+def match_terms(terms: Sequence[Term], output: str, language: str) -> list[Match]:
+    """Each word of the output can answer for one term only."""
+    remaining = words(output, language) if terms else []
+
+    def consume(form: list[str], other: list[str]) -> bool:
+        for place in _places(form, other, remaining)[:1]:
+            remaining[place : place + len(form)] = [""] * len(form)
+            return True
+        return False
+
+    matches = []
+    for term in terms:
+        correct, wrong = _forms(term, language)
+        if len(wrong) > len(correct):  # the longer form goes first, since it may hold the shorter
+            has_wrong, has_correct = consume(wrong, correct), consume(correct, wrong)
+        else:
+            has_correct, has_wrong = consume(correct, wrong), consume(wrong, correct)
+        stand_ins = [] if has_correct or has_wrong else [w for w in remaining if _includes(w, correct + wrong)]
+        matches.append(Match(has_correct, has_wrong, any(consume([word], []) for word in stand_ins)))
+    return matches
+
+
+def judge_chain(chain: Sequence[Term], output: str, language: str) -> ChainOutcome:
+    written, forms = words(output, language), [_forms(term, language) for term in chain]
+    found = [(_places(correct, wrong, written), _places(wrong, correct, written)) for correct, wrong in forms]
+    anchors = [(correct + wrong)[0] for correct, wrong in found if len(correct + wrong) == 1]
+
+    def distance(candidates: list[int]) -> int:
+        return min(sum(abs(place - anchor) for anchor in anchors) for place in candidates)
+
+    verdicts = set()
+    for correct, wrong in found:
+        if not (correct or wrong) or (correct and wrong and not anchors):
+            return "not_found"
+        verdicts.add(distance(correct) <= distance(wrong) if correct and wrong else bool(correct))
+    return "no_agreement" if len(verdicts) > 1 else "correct" if True in verdicts else "wrong"
+
+
+def differing_terms(reference: str, wrong_reference: str, language: str) -> tuple[Term, ...]:
+    """The telling words that replace each other one for one. Rewordings of other lengths give no term."""
+    correct, wrong = words(reference, language), words(wrong_reference, language)
+    terms: list[Term] = []
+    for kind, start, end, other_start, other_end in SequenceMatcher(None, correct, wrong, False).get_opcodes():
+        if kind == "replace" and end - start == other_end - other_start:
+            terms += map(Term, correct[start:end], wrong[other_start:other_end])
+    return telling_terms(terms, reference, wrong_reference, language)
+
+
+def telling_terms(terms: Iterable[Term], reference: str, wrong_reference: str, language: str) -> tuple[Term, ...]:
+    """Those whose forms each stand in their own reference alone. An article that both hold tells nothing."""
+    written = [words(text, language) for text in (reference, wrong_reference)]
+
+    def tells(term: Term) -> bool:
+        correct, wrong = _forms(term, language)
+        found = [(bool(_places(correct, wrong, text)), bool(_places(wrong, correct, text))) for text in written]
+        return found == [(True, False), (False, True)]
+
+    return tuple(filter(tells, terms))
+
+
+@lru_cache(maxsize=1 << 16)
+def _forms(term: Term, language: str) -> tuple[list[str], list[str]]:
+    return words(term.correct, language), words(term.wrong, language)
+
+
+def _places(form: list[str], other: list[str], written: list[str]) -> list[int]:
+    """Where `form` starts. Vowel marks count only if nothing else tells it from the `other` form."""
+    if not form:
+        return []
+    if not form[0].isascii() and (bare := list(map(unvowelled, form))) != list(map(unvowelled, other)):
+        form, written = bare, list(map(unvowelled, written))
+    return [n for n, word in enumerate(written) if word == form[0] and written[n : n + len(form)] == form]
+
+
+def _includes(word: str, forms: Sequence[str]) -> bool:
+    """Whether `word` is an inclusive spelling of one of the forms."""
+    stem, mark, _ = word.partition(INCLUSIVE)
+    return bool(mark) and any(
+        f.startswith(stem) and len(f) - len(stem) <= min(len(stem), _LONGEST_ENDING) for f in forms
+    )

@@ -1,0 +1,31 @@
+"""Language codes, in any of their usual spellings."""
+
+import re
+from functools import cache
+
+from genderbridge.core.errors import UserError
+
+
+@cache
+def standard_code(code: str) -> str:
+    """`it` for `IT`, `ita`, `it-CH` or `ita_Latn`. What names no language is returned in lower case."""
+    if len(code) <= 2:
+        return code.lower()
+    import langcodes  # slow to import, and seldom needed
+
+    if not langcodes.tag_is_valid(code):
+        return code.lower()
+    return langcodes.Language.get(code).prefer_macrolanguage().language or code.lower()
+
+
+def language_code(code: str, option: str) -> str:
+    """The standard code for what a user gave as `option`."""
+    if not re.fullmatch("[a-z]{2,3}", standard := standard_code(code)):
+        raise UserError(f"{option} takes a language code such as it or fr, not {code!r}")
+    return standard
+
+
+def bleu_tokeniser(language: str) -> str:
+    """sacreBLEU's name for it. Its own choice for Japanese needs MeCab, so characters stand in."""
+    code = standard_code(language)
+    return "zh" if code in ("zh", "yue") else "char" if code in ("ja", "th", "lo", "km", "my") else "13a"

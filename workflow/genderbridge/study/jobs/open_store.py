@@ -1,0 +1,7 @@
+from pathlib import Path
+
+from genderbridge.study.trainings import open_store
+
+
+def run(results: Path) -> None:
+    open_store(results)

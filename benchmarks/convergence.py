@@ -11,7 +11,7 @@ from torch.nn import functional as F
 
 from benchmarks.workload import Workload
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import pick_device
+from genderbridge.nmt.model.device import tune_process
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer, Update
 from genderbridge.nmt.training.objectives import Translation
@@ -34,7 +34,7 @@ class Plain(Translation):
 
 def compare(work: Workload, seeds: int) -> Iterator[dict[str, object]]:
     """Each seed gives both paths the same first weights and batches; their dropout masks differ."""
-    pick_device()
+    tune_process()
     parts = np.arange(TRAINING_SENTENCES), np.arange(len(work.corpus) - VALIDATION_SENTENCES, len(work.corpus))
     train, valid = (Sentences(*work.corpus.take(rows), work.corpus.languages[rows]) for rows in parts)
     for seed, (path, kind) in product(range(1, seeds + 1), {"fast": Translation, "plain": Plain}.items()):

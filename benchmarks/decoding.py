@@ -10,9 +10,10 @@ import torch
 from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, race, rate
 from benchmarks.workload import PAD, Workload
+from genderbridge.nmt.model.device import tune_process
 from genderbridge.nmt.model.folder import CODEC, save_model
 from genderbridge.search.lattice import Ids
-from genderbridge.systems.trained import Translator
+from genderbridge.search.translator import Translator
 
 BEAM, LENGTH = 4, 32
 
@@ -36,6 +37,7 @@ class FixedLength(Translator):
 
 
 def ours(work: Workload, sources: list[Ids]) -> Lap:
+    tune_process()
     network = work.card.build()
     network.initialise()
     save_model(work.folder, work.card, network.state_dict(), work.folder / CODEC)

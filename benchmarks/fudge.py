@@ -11,14 +11,15 @@ from torch.nn import functional as F
 from benchmarks.race import OURS, Lap, against_fastest, race
 from genderbridge.core.items import read_items
 from genderbridge.core.settings import Discriminator
+from genderbridge.nmt.model.device import tune_process
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.search.beam import beam_search
 from genderbridge.search.guidance import CANDIDATES, Guide, Steering
 from genderbridge.search.lattice import Ids
+from genderbridge.search.translator import Translator
 from genderbridge.study.jobs import discriminator as discriminator_job
 from genderbridge.study.resolve import load_study
-from genderbridge.systems.trained import Translator
 
 MODEL = "models/en/B/1"
 WEIGHT = 2
@@ -40,6 +41,7 @@ def compare(results: Path, scratch: Path, rounds: int) -> Iterator[dict[str, obj
 
 
 def _set_up(results: Path, discriminator: Path, weight: float) -> tuple[Translator, list[Ids], Steering]:
+    tune_process()
     translator = Translator(results / MODEL)
     items = read_items(results / "work" / "tests" / "tatoeba.jsonl", ["en-it"])
     sources = sorted(set(translator.encode([item.source for item in items], "en")), key=len)

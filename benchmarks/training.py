@@ -10,7 +10,7 @@ from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, race
 from benchmarks.workload import START, Workload
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import mixed_precision, pick_device
+from genderbridge.nmt.model.device import mixed_precision, pick_device, tune_process
 from genderbridge.nmt.model.products import product
 from genderbridge.nmt.text.dataset import Integers
 from genderbridge.nmt.training.loop import Trainer
@@ -37,6 +37,7 @@ def ours(work: Workload, batches: list[Integers], compiled: bool) -> Lap:
     """The loop's own step, which also gathers each batch from the corpus."""
     network, settings = work.card.build(), Training(compile=compiled)
     network.initialise()
+    tune_process()
     objective = Translation(network.to(pick_device()), work.corpus, work.corpus, settings)
     trainer = Trainer(objective, settings, work.folder, "", 1)
     return _warmed(work, batches, lambda index: trainer.step([batches[index]], 0))
@@ -66,7 +67,7 @@ def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: lis
 
 def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
     """The tokens whose weight products would take as long as these, were they all large and square."""
-    pick_device()  # for its allocator settings, since each product makes a new tensor
+    tune_process()  # for its allocator settings, since each product makes a new tensor
     shape, on_gpu = work.shape, work.device.type == "cuda"
     source, target = (sum(int(work.corpus.lengths[rows ^ side].sum()) for rows in batches) for side in (0, 1))
     layer = 4 * shape.width**2 + 2 * shape.width * shape.feed_forward

@@ -18,11 +18,10 @@ from genderbridge.corpora.parallel import read_corpus
 from genderbridge.nmt.demo.synthetic import synthesise
 from genderbridge.study.inputs import Inputs
 from genderbridge.study.resolve import load_study
-from genderbridge.testsets.checks import is_scored
+from genderbridge.testsets.catalogue import published_checksum
 from genderbridge.testsets.geneval import read_geneval
 from genderbridge.testsets.lengths import without_long
 from genderbridge.testsets.mustshe import read_release
-from genderbridge.testsets.pinned import published_checksum
 from support import SHARED, needs_shared, write, write_geneval, write_opus
 
 
@@ -83,7 +82,7 @@ def test_the_multiway_test_set_follows_the_thesis(tmp_path):
     last = items[-1]
     assert (last.source, last.reference, last.terms) == ("fr right 4", "it right 4", (Term("rightit", "wrongit"),))
     assert {"s4", "frwrong4", "esright4"} <= last.sentence_keys
-    assert sum(map(is_scored, read_release(tmp_path, ["en-it"]))) == 8
+    assert sum(item.is_scored for item in read_release(tmp_path, ["en-it"])) == 8
 
 
 def test_geneval_is_pooled_and_joined_on_english(tmp_path):
@@ -109,7 +108,7 @@ def test_real_geneval_keeps_most_of_its_1301_sentences_in_both_genders():
 def test_a_long_test_sentence_takes_its_twin_along():
     long = Item("1", "fr-it", "une de mes amies", "una", "uno", referent="feminine")
     short = Item("2", "fr-it", "une amie", "amica", "amico")
-    assert without_long([long, long.swapped("un ami"), short], 3) == [short]
+    assert [item for item in without_long([long, long.swapped("un ami"), short], 3) if item.is_scored] == [short]
 
 
 def test_directions_and_twins_form_one_group():

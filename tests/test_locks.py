@@ -22,6 +22,7 @@ def run():
 devices = []
 cuda = types.SimpleNamespace(is_available=lambda: True, device_count=lambda: 2, set_device=devices.append)
 sys.modules["torch"] = types.SimpleNamespace(cuda=cuda)
+sys.modules["genderbridge.nmt.model.device"] = types.SimpleNamespace(tune_process=lambda: None)
 sys.modules["genderbridge.study.jobs.note"] = types.SimpleNamespace(run=run)
 sys.stdin = io.StringIO(json.dumps({"named": {}, "inputs": [], "outputs": []}))
 sys.exit(main(json.dumps({"module": "note", "settings": {}}), sys.argv[1], "1"))

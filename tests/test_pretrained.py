@@ -24,7 +24,6 @@ from genderbridge.gender.speakers import read_spoken
 from genderbridge.nmt.demo.grammar import random_clause, sentence
 from genderbridge.nmt.demo.synthetic import synthesise
 from genderbridge.nmt.model.pretrained import (
-    fetch_original,
     kept_pieces,
     load_original,
     load_trimmed,
@@ -32,7 +31,8 @@ from genderbridge.nmt.model.pretrained import (
     save_trimmed,
     trim,
 )
-from genderbridge.systems.pretrained import PretrainedTranslator
+from genderbridge.search.pretrained import PretrainedTranslator
+from genderbridge.systems.hub import model_folder
 from support import SHARED, compile_tables, needs_shared, read_csv, run_workflow, trained_in, write
 
 TEXT = ["I am tired today.", "The house is wonderful.", "Sono stanca."]
@@ -232,9 +232,9 @@ def test_a_named_model_is_fetched_where_snakemake_runs_and_then_needs_no_interne
     for ending in (".conllu", "-meta.tsv"):
         write(tmp_path / "data/parlamint-it" / f"ParlaMint-IT_1{ending}", "")
     plan = run_workflow(tmp_path, "--dry-run", config={"study": "fudge"})
-    assert "rule fetch_model:" in plan and re.search(r"rule trim:\s+input: .*work/fudge/original", plan)
+    assert "rule fetch_model:" in plan and re.search(r"rule trim:\s+input: .*work/fetched/fudge.json", plan)
     try:
-        fetch_original("google-t5/t5-small", tmp_path / "original")
+        model_folder("google-t5/t5-small")
     except UserError:
         pytest.skip("Hugging Face cannot be reached")
-    assert load_original(str(tmp_path / "original"))[0].config.model_type == "t5"
+    assert load_original(str(model_folder("google-t5/t5-small", prefers_cache=True)))[0].config.model_type == "t5"

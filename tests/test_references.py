@@ -1,5 +1,7 @@
 """On each test set that we derive, a reference is a perfect output, and its twin is wholly wrong."""
 
+from itertools import product
+
 import pytest
 
 from genderbridge.core.settings import Bootstrap, Grammar
@@ -7,7 +9,8 @@ from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.scorer import Scorer
 from genderbridge.languages.identify import LanguageCheck
 from genderbridge.nmt.demo.synthetic import synthesise
-from genderbridge.testsets.geneval import read_geneval
+from genderbridge.testsets.catalogue import load_test_set
+from genderbridge.testsets.geneval import LANGUAGES, read_geneval
 from genderbridge.testsets.miner import Miner
 from genderbridge.testsets.mustshe import read_release
 from support import SHARED, needs_shared
@@ -26,13 +29,12 @@ def assert_references_are_perfect(items):
 
     own = scores([item.reference for item in items])
     assert [own["coverage"], own["accuracy"], own["bleu"]] == pytest.approx([100] * 3, abs=1e-6)
+    assert own.get("official_accuracy", 100) == 100
     assert scores([item.wrong_reference for item in items])["accuracy"] == 0
 
 
 @needs_shared
-@pytest.mark.parametrize(
-    "direction", [*(f"en-{code}" for code in ["ar", "de", "es", "fr", "hi", "it", "pt", "ru"]), "fr-it", "it-en"]
-)
+@pytest.mark.parametrize("direction", [*(f"en-{code}" for code in LANGUAGES), "fr-it", "it-en"])
 def test_mt_geneval(direction):
     items = read_geneval(SHARED / "data/mt-geneval", [direction])
     assert len(items) > 2000
@@ -48,3 +50,13 @@ def test_the_mined_set():
 def test_the_demos_set(tmp_path):
     synthesise(tmp_path, Grammar(talks=10))
     assert_references_are_perfect(read_release(tmp_path / "must-she", ["fr-it", "it-fr", "en-es"]))
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [*product(("mt-geneval", "mt-geneval-context"), LANGUAGES), *product(["gate"], ("es", "fr", "it"))],
+)
+def test_a_set_by_name(name, language):
+    test = load_test_set(name, f"en-{language}", SHARED / "data")
+    assert_references_are_perfect(test.items)

@@ -29,7 +29,9 @@ def test_a_study_runs_through_slurm_and_a_cancelled_training_resumes(tmp_path):
     (tmp_path / "site.yaml").write_text(yaml.safe_dump(SITE))
     # Enough epochs to outlast the first save, which comes after ten seconds.
     training = SMALL_STUDY["training"] | {"epochs": EPOCHS, "patience": EPOCHS, "checkpoints_per_epoch": 1}
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(SMALL_STUDY | {"training": training, "models": ["B"]}))
+    (tmp_path / "config.yaml").write_text(
+        yaml.safe_dump(SMALL_STUDY | {"training": training, "models": ["B"], "systems": ["cmd:cat"]})
+    )
     command = [sys.executable, "-m", "genderbridge", "run", "--profile", "site.yaml", "--workflow-profile", "slurm"]
     results = tmp_path / "results" / "demo"
 
@@ -52,3 +54,5 @@ def test_a_study_runs_through_slurm_and_a_cancelled_training_resumes(tmp_path):
     assert (retry["Partition"], retry["TimeLimit"], retry["MinMemoryNode"]) == ("site", "12:00:00", "16000M")
     assert "gpu:1" in retry["TresPerJob"]
     assert all("TresPerJob" not in job for job in jobs() if "rule_split" in job["Comment"])
+    (outside,) = (job for job in jobs() if "rule_translate" in job["Comment"])
+    assert outside["JobState"] == "COMPLETED" and "TresPerJob" not in outside

@@ -1,8 +1,8 @@
 import pytest
 
+from genderbridge.core.code import imported_modules
 from genderbridge.core.errors import UserError
 from genderbridge.core.settings import Study
-from genderbridge.study.code import imported_modules
 from genderbridge.study.inputs import Inputs
 from genderbridge.study.resolve import _keys, layered_config, load_study
 from support import ROOT, write
@@ -65,7 +65,9 @@ def test_a_stage_depends_on_its_own_code_alone():
     assert "genderbridge.report.figures" in report - training
 
 
-@pytest.mark.parametrize("module", ["study.jobs.measure", "study.jobs.score", "study.jobs.report", "evaluation.audit"])
+@pytest.mark.parametrize(
+    "module", ["study.jobs.measure", "study.jobs.score", "study.jobs.report", "evaluation.evaluate"]
+)
 def test_scoring_and_reporting_stay_clear_of_the_networks(module):
     assert not [name for name in imported_modules(f"genderbridge.{module}") if ".model." in name]
 
@@ -102,5 +104,5 @@ def test_settings_are_taken_as_they_are_meant(tmp_path):
 
 
 def test_must_she_into_english_is_refused_by_name():
-    with pytest.raises(UserError, match="no gender terms in English"):
+    with pytest.raises(UserError, match="has no direction fr-en"):
         Inputs(load_study({"bridges": ["es"], "directions": ["fr-en"], "guidance": {"enabled": False}})).require()

@@ -34,7 +34,9 @@ from support import (
 )
 
 TEN = ["cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru"]
-SCORE_COLUMNS = "bridge,model,seed,decoding,test_set,direction,category,referent,speaker,pos,metric,value,low,high,n"
+SCORE_COLUMNS = (
+    "bridge,model,seed,decoding,test_set,direction,category,referent,speaker,pos,metric,value,low,high,n,system"
+)
 SMALL_DISCRIMINATOR = {"discriminator": {"epochs": 1, "width": 8}}
 DEMO = SMALL_STUDY | {
     "models": ["B", "B+ADV"],
@@ -96,6 +98,7 @@ def test_the_demo_writes_all_that_it_promises(demo):
     assert {"chain_coverage", "gap_speaker", "off_target", "changed_neutral"} <= set(scores.metric)
     assert set(read_csv(results / "probes.csv").metric) == {"accuracy", "control_accuracy"}
     assert set(read_csv(results / "fudge.csv").system) == {"standard", "tagged"}
+    assert set(read_csv(results / "fudge_comparisons.csv")["lambda"]) == {2}
     for text in (printed, (results / "report.html").read_text(), (results / "tables" / "table_5_6.tex").read_text()):
         assert "The text is synthetic" in text
     assert_nothing_leaks(results)

@@ -18,6 +18,7 @@ set-threads:
   fine_tune: 4
   fudge_translator: 4
   sweep: 4
+  translate: 4
 
 # Each rule that runs a network asks for `gpu=1` itself. Times are in minutes.
 set-resources:
@@ -27,6 +28,7 @@ set-resources:
   score: *light
   score_probes: *light
   score_fudge: *light
+  fudge_details: *light
   record: *light
   examples: *light
   report: *light
@@ -45,6 +47,7 @@ set-resources:
   decode: &inference {mem_mb: 12000, runtime: 120}
   probe: *inference
   sweep: *inference
+  translate: *inference
 
   train: &training {mem_mb: 16000, runtime: 720}
   guide: *training

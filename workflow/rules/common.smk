@@ -3,6 +3,7 @@ import os
 import re
 import shlex
 import sys
+from itertools import product
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
@@ -11,7 +12,9 @@ from genderbridge.core.errors import UserError, explained
 from genderbridge.core.locks import hold_study
 from genderbridge.core.pairs import pair_name
 from genderbridge.core.paths import PACKAGE, WORKFLOW_ROOT
-from genderbridge.study.code import code_fingerprint, own_fingerprint
+from genderbridge.core.code import code_fingerprint, imported_modules, own_fingerprint
+from genderbridge.core.files import checksum
+from genderbridge.languages.rules import own_rule_files
 from genderbridge.study.freshness import rerun_stale_jobs
 from genderbridge.study.inputs import Inputs
 from genderbridge.study.resolve import layered_config, load_study
@@ -34,7 +37,9 @@ WORK = f"{OUT}/work"
 LOGS = f"{OUT}/logs"
 TRAININGS = f"{OUT}/{STORE}"
 CELL = "{bridge}/{model}/{seed}"
+PLAN = INPUTS.plan
 GRID = {"bridge": STUDY.bridges, "model": STUDY.models, "seed": STUDY.seeds}
+CELLS = [dict(zip(GRID, map(str, values))) for values in product(*GRID.values())]
 
 # With `--sdm conda`, the environment brings the libraries, and the package comes from where it is now.
 ENVIRONMENT = str(WORKFLOW_ROOT / "envs" / "environment.yaml")
@@ -44,13 +49,18 @@ RUNNER = shlex.join([*PYTHON, "-m", "genderbridge.study.jobs"]).replace("{", "{{
 RUN_JOB = RUNNER + " {params.job:q} {log:q} {threads} <<< {params.files:q}"
 
 
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
 wildcard_constraints:
     bridge="[a-z]+",
     pair="[a-z]+-[a-z]+",
     model=r"[BR](\+[A-Z]+)?",
     seed=r"\d+",
     system="standard|tagged",
-    test_set="|".join(re.escape(source.name) for source in STUDY.test_sets),
+    test_set=one_of(source.name for source in STUDY.test_sets),
+    unit=one_of(PLAN.everything),
 
 
 def job(module, *keys, **values):
@@ -63,7 +73,10 @@ def job(module, *keys, **values):
     def describe(wildcards):
         settings = {key: getattr(STUDY, key) for key in keys} | dict(wildcards.items())
         settings |= {key: value(wildcards) if callable(value) else value for key, value in values.items()}
-        code = (own_fingerprint if "recipes" in values else code_fingerprint)(f"genderbridge.study.jobs.{module}")
+        name = f"genderbridge.study.jobs.{module}"
+        code = [(own_fingerprint if "recipes" in values else code_fingerprint)(name)]
+        if "genderbridge.languages.rules" in imported_modules(name):
+            code += map(checksum, own_rule_files())
         return json.dumps({"module": module, "code": code, "settings": to_jsonable_python(settings)})
 
     return describe
@@ -73,6 +86,10 @@ def files(wildcards, input, output):
     """The job gets its named files as arguments. Its receipt covers the unnamed ones too."""
     named = {name: paths for side in (input, output) for name, paths in side.items()}
     return json.dumps({"named": named, "inputs": list(input), "outputs": list(output)})
+
+
+def written_by(folder):
+    return lambda wildcards: PLAN.everything[folder.format(**wildcards)]
 
 
 def runs_in(folder):
@@ -103,7 +120,7 @@ def parent_state(wildcards):
 
 
 def if_guided(**paths):
-    return paths if STUDY.guidance.enabled else {}
+    return paths if STUDY.is_guided else {}
 
 
 def hold_results():

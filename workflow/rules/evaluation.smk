@@ -1,17 +1,30 @@
+def tests_of(wildcards):
+    return TESTS[:1] if wildcards.unit in PLAN.fudge else TESTS
+
+
 rule measure:
-    """Count, for each of a model's translations, what every score is made of."""
+    """Count, for each translation that one job wrote, what every score is made of."""
     input:
-        **if_guided(labels=rules.label_speakers.output.folder),
-        translations=rules.decode.output.folder,
-        tests=TESTS,
+        unpack(
+            lambda wildcards: (
+                if_guided(labels=rules.label_speakers.output.folder) if wildcards.unit in PLAN.grid else {}
+            )
+        ),
+        translations=f"{OUT}/translations/{{unit}}",
+        tests=tests_of,
     output:
-        result=f"{WORK}/counts/{CELL}.npz",
+        result=f"{WORK}/counts/{{unit}}.npz",
     log:
-        f"{LOGS}/measure/{CELL}.log",
+        f"{LOGS}/measure/{{unit}}.log",
     conda:
         ENVIRONMENT
     params:
-        job=job("measure", "languages", "directions"),
+        job=job(
+            "measure",
+            "languages",
+            written=written_by("{unit}"),
+            directions=lambda wildcards: STUDY.fudge.directions if wildcards.unit in PLAN.fudge else STUDY.directions,
+        ),
         files=files,
     shell:
         RUN_JOB
@@ -20,7 +33,7 @@ rule measure:
 rule score:
     """Turn the counts into scores with intervals, and test the research questions."""
     input:
-        counts=expand(rules.measure.output.result, **GRID),
+        counts=expand(rules.measure.output.result, unit=PLAN.scored),
         tests=TESTS,
     output:
         scores=f"{OUT}/scores.csv",
@@ -30,7 +43,7 @@ rule score:
     conda:
         ENVIRONMENT
     params:
-        job=job("score", "bootstrap", "directions"),
+        job=job("score", "bootstrap", "directions", written=list(PLAN.scored.values())),
         files=files,
     shell:
         RUN_JOB
@@ -67,7 +80,7 @@ rule score_probes:
     conda:
         ENVIRONMENT
     params:
-        job=job("score_probes", "bootstrap"),
+        job=job("score_probes", "bootstrap", cells=CELLS),
         files=files,
     shell:
         RUN_JOB

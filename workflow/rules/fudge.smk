@@ -1,5 +1,6 @@
+from genderbridge.study.plan import FUDGE_SYSTEMS
+
 FUDGE = f"{WORK}/fudge"
-SYSTEMS = ["standard", "tagged"]
 
 
 include: "fudge_pretrained.smk" if STUDY.fudge.pretrained else "fudge_own.smk"
@@ -45,33 +46,51 @@ rule sweep:
         f"{LOGS}/sweep/{{system}}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(len(SYSTEMS))
+    threads: shared_threads(len(FUDGE_SYSTEMS))
     resources:
         gpu=1,
     params:
-        job=job("sweep", "decoding", directions=STUDY.fudge.directions, weights=STUDY.fudge.weights),
+        job=job("sweep", "decoding", directions=STUDY.fudge.directions, written=written_by("fudge/{system}")),
         files=files,
     shell:
         RUN_JOB
 
 
 rule score_fudge:
-    """Score the sweep."""
+    """Score the sweep, and test each λ against plain decoding."""
     input:
-        translations=expand(rules.sweep.output.folder, system=SYSTEMS),
-        test=TESTS[0],
-        labels=FUDGE_LABELS,
-        text=FUDGE_TEXT,
+        counts=expand(rules.measure.output.result, unit=PLAN.fudge),
+        tests=TESTS[:1],
     output:
         scores=f"{OUT}/fudge.csv",
-        examples=f"{OUT}/fudge_examples.csv",
-        sizes=f"{OUT}/fudge_data.csv",
+        comparisons=f"{OUT}/fudge_comparisons.csv",
     log:
         f"{LOGS}/score_fudge.log",
     conda:
         ENVIRONMENT
     params:
-        job=job("score_fudge", "bootstrap", directions=STUDY.fudge.directions, weights=STUDY.fudge.weights),
+        job=job("score", "bootstrap", directions=STUDY.fudge.directions, written=list(PLAN.fudge.values())),
+        files=files,
+    shell:
+        RUN_JOB
+
+
+rule fudge_details:
+    """Count the experiment's data, and pick examples of what guidance mended and marred."""
+    input:
+        expand(rules.sweep.output.folder, system=FUDGE_SYSTEMS),
+        test=TESTS[0],
+        labels=FUDGE_LABELS,
+        text=FUDGE_TEXT,
+    output:
+        examples=f"{OUT}/fudge_examples.csv",
+        sizes=f"{OUT}/fudge_data.csv",
+    log:
+        f"{LOGS}/fudge_details.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("fudge_details", directions=STUDY.fudge.directions, written=list(PLAN.fudge.values())),
         files=files,
     shell:
         RUN_JOB

@@ -12,7 +12,7 @@ rule fudge_translator:
         f"{LOGS}/fudge_translator/{{system}}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(len(SYSTEMS))
+    threads: shared_threads(len(FUDGE_SYSTEMS))
     resources:
         gpu=1,
     params:

@@ -37,26 +37,10 @@ rule parlamint:
         RUN_JOB
 
 
-rule fetch_model:
-    """Download the pretrained model where Snakemake runs, since a cluster's nodes may have no internet."""
-    output:
-        folder=directory(f"{FUDGE}/original"),
-    log:
-        f"{LOGS}/fetch_model.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        job=job("fetch_model", name=PRETRAINED.model),
-        files=files,
-    shell:
-        RUN_JOB
-
-
 rule trim:
     """Cut the pretrained model's vocabulary to the pieces that the text needs."""
     input:
-        original=PRETRAINED.model if os.path.isdir(PRETRAINED.model) else rules.fetch_model.output.folder,
+        PRETRAINED.model if os.path.isdir(PRETRAINED.model) else f"{WORK}/fetched/fudge.json",
         text=rules.europarl.output.folder,
     output:
         folder=directory(f"{FUDGE}/trimmed"),
@@ -65,7 +49,7 @@ rule trim:
     conda:
         ENVIRONMENT
     params:
-        job=job("trim", pieces=PRETRAINED.pieces),
+        job=job("trim", name=PRETRAINED.model, pieces=PRETRAINED.pieces),
         files=files,
     shell:
         RUN_JOB
@@ -83,7 +67,7 @@ rule fine_tune:
         f"{LOGS}/fine_tune/{{system}}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(len(SYSTEMS))
+    threads: shared_threads(len(FUDGE_SYSTEMS))
     resources:
         gpu=1,
     params:

@@ -54,7 +54,7 @@ rule decode:
     resources:
         gpu=1,
     params:
-        job=job("decode", "decoding", "directions", guidance_weights=STUDY.guidance.weights),
+        job=job("decode", "decoding", "directions", guidance_weights=STUDY.guidance.weights, written=written_by(CELL)),
         files=files,
     shell:
         RUN_JOB

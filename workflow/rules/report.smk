@@ -1,5 +1,7 @@
-RESULTS = [*rules.score.output, *rules.score_probes.output] if STUDY.bridges else []
-RESULTS += rules.score_fudge.output if STUDY.runs_fudge else []
+RESULTS = [*rules.score.output] if PLAN.scored else []
+RESULTS += rules.score_probes.output if PLAN.grid else []
+RESULTS += [*rules.score_fudge.output, *rules.fudge_details.output] if PLAN.fudge else []
+SHOWN = {unit: own for unit, own in PLAN.scored.items() if own[0].seed in ("", str(STUDY.seeds[0]))}
 
 
 rule record:
@@ -9,6 +11,7 @@ rule record:
         RESULTS,
         encoded=expand(rules.encode.output.folder, bridge=STUDY.bridges),
         histories=expand(rules.train.output.history, **GRID),
+        descriptions=expand(f"{WORK}/described/{{unit}}.json", unit=PLAN.outside),
         tests=TESTS,
     output:
         settings=f"{OUT}/settings.yaml",
@@ -21,7 +24,7 @@ rule record:
     conda:
         ENVIRONMENT
     params:
-        job=job("record", study=STUDY),
+        job=job("record", study=STUDY, cells=CELLS),
         files=files,
     shell:
         RUN_JOB
@@ -30,7 +33,7 @@ rule record:
 rule examples:
     """Pick the translations that the page lists."""
     input:
-        translations=expand(rules.decode.output.folder, **(GRID | {"seed": STUDY.seeds[:1]})),
+        expand(f"{OUT}/translations/{{unit}}", unit=SHOWN),
         tests=TESTS[:-1],
     output:
         result=f"{OUT}/examples.csv",
@@ -39,7 +42,7 @@ rule examples:
     conda:
         ENVIRONMENT
     params:
-        job=job("examples", "directions"),
+        job=job("examples", "directions", written=[own for setups in SHOWN.values() for own in setups]),
         files=files,
     shell:
         RUN_JOB
@@ -50,7 +53,7 @@ rule report:
     input:
         RESULTS,
         rules.record.output,
-        rules.examples.output if STUDY.bridges else [],
+        rules.examples.output if PLAN.scored else [],
     output:
         report(directory(f"{OUT}/tables"), patterns=["{table}.tex"], category="Tables"),
         report(directory(f"{OUT}/figures"), patterns=["{figure}.png"], category="Figures"),

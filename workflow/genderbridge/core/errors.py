@@ -16,6 +16,10 @@ class UserError(Exception):
     """A fault in the user's files or settings. It is shown as a message, without a traceback."""
 
 
+class ArgumentError(UserError, TypeError, ValueError):
+    """A faulty argument in a call from Python."""
+
+
 def explained(error: UserError | OSError, place: object = None) -> str:
     """One line that names the cause. `place` is the file at work, if the error names another or none."""
     if isinstance(error, OSError) and error.errno in _CAUSES:

@@ -37,6 +37,10 @@ class Item:
     chains: tuple[tuple[Term, ...], ...] = ()
     # Other wordings, genders and translations of the sentence, which must stay out of training too.
     related: tuple[str, ...] = ()
+    judge: str = "terms"  # what reads the gender of an output: see `evaluation.judges`
+    labels: tuple[tuple[str, str], ...] = ()  # whatever else the test set says of the item, by name
+    giveaways: tuple[str, ...] = ()  # words that make an output wrong, for a judge that goes by such a list
+    is_scored: bool = True  # else it only keeps the place of a line that counts in no score
 
     @property
     def source_language(self) -> str:
@@ -45,6 +49,10 @@ class Item:
     @property
     def target_language(self) -> str:
         return self.direction.split("-")[1]
+
+    def unscored(self) -> "Item":
+        """A placeholder for its line, with no text to translate or to hold out."""
+        return Item(self.id, self.direction, "", "", is_scored=False)
 
     def swapped(self, source: str) -> "Item":
         """The item for the other gender."""
@@ -88,15 +96,16 @@ def write_items(path: Path, items: Iterable[Item]) -> None:
     write_lines(path, (json.dumps(asdict(item), ensure_ascii=False) for item in items))
 
 
-def read_items(path: Path, directions: Sequence[str] | None = None) -> list[Item]:
+def read_items(path: Path, directions: Sequence[str] | None = None, every_line: bool = False) -> list[Item]:
     items = []
     for line in path.read_bytes().splitlines():
         fields = json.loads(line)
         fields["terms"] = tuple(Term(*term) for term in fields["terms"])
         fields["chains"] = tuple(tuple(Term(*term) for term in chain) for chain in fields["chains"])
-        fields["related"] = tuple(fields["related"])
+        fields |= {name: tuple(fields[name]) for name in ("related", "giveaways")}
+        fields["labels"] = tuple(map(tuple, fields["labels"]))
         items.append(Item(**fields))
-    return [item for item in items if directions is None or item.direction in directions]
+    return [i for i in items if (every_line or i.is_scored) and (directions is None or i.direction in directions)]
 
 
 def tested_sentences(paths: Iterable[Path]) -> set[str]:

@@ -41,7 +41,7 @@ class Section(BaseModel):
         if kind is str and isinstance(value, int | float | date) and not isinstance(value, bool):
             return str(value)
         if get_origin(kind) is list and isinstance(value, str | int | float | dict):
-            return [part.strip() for part in value.split(",")] if isinstance(value, str) else [value]
+            return re.split(", ?", value) if isinstance(value, str) and re.fullmatch(r"[\w+, -]+", value) else [value]
         return value
 
 
@@ -66,7 +66,7 @@ class Speeches(Source):
 
 class GenderSet(Source):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
-    format: Literal["must-she", "mt-geneval", "mined", "tsv"]
+    format: Literal["must-she", "mt-geneval", "mt-geneval-test", "mt-geneval-context", "gate", "mined", "tsv"]
     max_words: PositiveInt | None = None
 
 
@@ -218,15 +218,33 @@ class Grammar(Section):
     test_sentences: Annotated[int, Field(ge=8, le=2000)] = 160
 
 
+class OutsideSystem(Section):
+    """A system that the study does not train. A bare string is its `system`."""
+
+    system: str
+    name: str = ""
+    via: Language | None = None
+    gender: Literal["feminine", "masculine", "source"] | None = None
+    beam: Annotated[int, Field(ge=1, le=32)] | None = None
+    prompt: Annotated[str, Field(pattern=r"\{sentence\}")] | None = None
+    timeout: PositiveFloat | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_spec(cls, value: object) -> object:
+        return {"system": value} if isinstance(value, str) else value
+
+
 class Study(Section):
     name: str
     data: str = "data"
-    languages: list[Language] = Field(min_length=2)
-    bridges: list[Language]
+    languages: list[Language] = []
+    bridges: list[Language] = []
     models: list[Variant] = Field(["B", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV"], min_length=1)
     seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] = Field([1], min_length=1)
     directions: list[Direction] = ["fr-it", "it-fr"]
-    corpus: Corpus
+    systems: list[OutsideSystem] = []
+    corpus: Corpus | None = None
     test_sets: list[GenderSet] = Field(min_length=1)
     general: GeneralSet = GeneralSet()
     filters: Filters = Filters()
@@ -257,6 +275,8 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _languages_are_trained(self) -> Self:
+        if not self.trains:
+            return self
         directions = {"directions": self.directions, "general.directions": self.general.directions}
         used = {key: [code for d in value for code in d.split("-")] for key, value in directions.items()}
         used |= {"bridges": self.bridges, "probes.languages": self.probes.languages}
@@ -274,18 +294,33 @@ class Study(Section):
     @model_validator(mode="after")
     def _is_one_kind_of_study(self) -> Self:
         if not self.fudge.pretrained:
-            for key in ("bridges", "directions"):
-                if not getattr(self, key):
-                    raise ValueError(f"{key}: must not be empty")
-        elif self.bridges or self.directions or self.guidance.enabled or len(self.fudge.directions) != 1:
-            raise ValueError("fudge.pretrained: needs one of fudge.directions, and no bridges, directions or guidance")
-        if (self.corpus.format == "europarl") != bool(self.fudge.pretrained):
+            if not self.bridges and not self.systems:
+                raise ValueError("bridges: must not be empty, unless the study lists `systems`")
+            if not self.directions:
+                raise ValueError("directions: must not be empty")
+        elif (
+            self.bridges or self.systems or self.directions or self.guidance.enabled or len(self.fudge.directions) != 1
+        ):
+            raise ValueError(
+                "fudge.pretrained: needs one of fudge.directions, and no bridges, systems, directions or guidance"
+            )
+        if not self.corpus and (self.trains or self.general.directions):
+            raise ValueError("corpus: is needed for training, and for general.directions")
+        if self.corpus and (self.corpus.format == "europarl") != bool(self.fudge.pretrained):
             raise ValueError("corpus.format: europarl goes with fudge.pretrained, and only with it")
         return self
 
     @property
+    def trains(self) -> bool:
+        return bool(self.bridges or self.fudge.pretrained)
+
+    @property
+    def is_guided(self) -> bool:
+        return self.guidance.enabled and bool(self.bridges)
+
+    @property
     def guided_directions(self) -> list[str]:
-        return self.directions if self.guidance.enabled else []
+        return self.directions if self.is_guided else []
 
     @property
     def runs_fudge(self) -> bool:

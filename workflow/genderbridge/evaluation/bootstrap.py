@@ -87,7 +87,9 @@ def summarise(seeds: Sequence[Draws]) -> list[dict[str, object]]:
 
 
 def summarise_by_seed(seeds: dict[str, Draws]) -> list[dict[str, object]]:
-    """The pooled rows, then each seed's own."""
+    """The pooled rows, then each seed's own. A system that has no seed has the empty one alone."""
     own = {seed: summarise([draws]) for seed, draws in seeds.items()}
+    if "" in own:
+        return [row | {"seed": ""} for row in own[""]]
     pooled = summarise(list(seeds.values())) if len(seeds) > 1 else next(iter(own.values()))
     return [row | {"seed": seed} for seed, rows in {"all": pooled, **own}.items() for row in rows]

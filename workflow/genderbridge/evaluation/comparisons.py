@@ -1,14 +1,13 @@
-"""Paired tests between systems, and the thesis's three research questions as families of such tests."""
+"""Paired tests between systems, in one family for each question."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from genderbridge.evaluation.bootstrap import Draws, interval, seed_variance
 from genderbridge.evaluation.metrics import defined_mean
-
-COLUMNS = ("category", "referent", "metric", "difference", "low", "high", "p", "p_adjusted", "n")
+from genderbridge.evaluation.setups import Setup, compared_pairs
 
 # Each further test costs the others power, so only what the questions turn on is tested.
 _TESTED = {
@@ -17,35 +16,33 @@ _TESTED = {
     ("1", "feminine", "gamma_correct"),
     ("2", "feminine", "gamma_correct"),
     ("all", "all", "bleu"),
+    ("all", "all", "official_pair_accuracy"),
 }
 
 Row = dict[str, Any]
 
 
-class System(NamedTuple):
-    bridge: str
-    model: str
-    decoding: str
-
-
 def tested_scores(draws: Draws) -> Draws:
+    # Without genders there is no pair and no gap, and the official accuracy stands in for them.
+    has_genders = any(key.referent != "all" for key in draws.keys)
+    tested = _TESTED if has_genders else _TESTED | {("all", "all", "official_accuracy")}
     rows = [
         index
         for index, key in enumerate(draws.keys)
-        if (key.category, key.referent, key.metric) in _TESTED and key.direction == key.speaker == key.pos == "all"
+        if (key.category, key.referent, key.metric) in tested and key.direction == key.speaker == key.pos == "all"
     ]
     return Draws([draws.keys[index] for index in rows], draws.values[rows])
 
 
 def compare(system: Sequence[Draws], baseline: Sequence[Draws]) -> list[Row]:
-    """System minus baseline, seed by seed and resample by resample.
+    """System minus baseline, seed by seed and resample by resample. One without seeds meets each of the other's.
 
     p is from Welch's t, with the bootstrap's variance and the seeds'. Counting resamples instead could
     give no p below 1 / resamples, which no longer passes once a large family is corrected for.
     """
     from scipy.special import stdtr  # slow to import, and one system alone needs no test
 
-    by_seed = np.stack([ours.folded() - theirs.folded() for ours, theirs in zip(system, baseline, strict=True)])
+    by_seed = np.stack([draws.folded() for draws in system]) - np.stack([draws.folded() for draws in baseline])
     mean, sentences = defined_mean(by_seed, 0), np.array([key.n for key in system[0].keys])
     over_items = defined_mean((mean[:, 1:] - defined_mean(mean[:, 1:], 1)[:, None]) ** 2, 1)
     over_seeds = seed_variance(by_seed[..., 0])
@@ -69,24 +66,10 @@ def holm_adjusted(family: Sequence[Row]) -> list[Row]:
     return [row | {"p_adjusted": adjusted} for row, adjusted in zip(family, p.tolist(), strict=True)]
 
 
-def answer_questions(systems: Mapping[System, Sequence[Draws]]) -> list[Row]:
-    """On one test set. Each question is a family of its own."""
+def answer_questions(draws: Mapping[Setup, Sequence[Draws]]) -> list[Row]:
+    """On one test set, from each setup's seeds. Each question is a family of its own."""
     families: dict[str, list[Row]] = {}
-    for system, draws in systems.items():
-        for question, field, against in _baselines(system):
-            baseline = system._replace(**{field: against})
-            if baseline != system and baseline in systems:
-                labels = system._asdict() | {"question": question, "against": against}
-                families.setdefault(question, []).extend(row | labels for row in compare(draws, systems[baseline]))
+    for question, against, setup, baseline in compared_pairs(list(draws)):
+        labels = setup.columns() | {"question": question, "against": against}
+        families.setdefault(question, []).extend(row | labels for row in compare(draws[setup], draws[baseline]))
     return [row for _, family in sorted(families.items()) for row in holm_adjusted(family)]
-
-
-def _baselines(system: System) -> Iterator[tuple[str, str, str]]:
-    if system.decoding.endswith("_guided"):
-        yield "guidance", "decoding", system.decoding.removesuffix("_guided")
-        return
-    yield "decoding", "decoding", "pivot"
-    yield "bridge", "bridge", "en"
-    yield "model", "model", "B"
-    if system.model in ("B+AUX", "B+ADV"):
-        yield "control", "model", "B+CONT"

@@ -11,8 +11,6 @@ from genderbridge.evaluation import metrics
 from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights
 from genderbridge.evaluation.metrics import Counts, Floats
 
-COLUMNS = ("category", "referent", "speaker", "pos", "metric", "value", "low", "high", "n")
-
 _FIELDS = ("direction", "category", "referent", "speaker")
 _DIRECTION, _REFERENT, _SPEAKER = 0, 2, 3
 
@@ -71,20 +69,22 @@ class Scorer:
                 yield from ((pos, metric, scores[metric], cube[-1]) for metric in ("coverage", "accuracy"))
             elif name == "chains":
                 yield from (("all", metric, values, cube[-1]) for metric, values in metrics.chain_metrics(cube).items())
+            elif name.startswith("share:"):
+                # A pair holds both genders, so it has no slice by either.
+                shares = cube[:, :, :, :1] if "pair" in name else cube
+                yield "all", name.removeprefix("share:"), metrics.percent(*shares), shares[1]
+        yield from self._quality(cubes)
+        yield "all", "off_target", metrics.percent(*cubes["off_target"]), self._sentences
+
+    def _quality(self, cubes: Counts) -> Iterator[tuple[str, str, Floats, Floats]]:
+        if "bleu" not in cubes:
+            return
         yield "all", "bleu", _mean_of_directions(metrics.bleu(cubes["bleu"])), self._sentences
         if "bleu_twins" in cubes:
             own, wrong = (_mean_of_directions(metrics.bleu(half)) for half in np.split(cubes["bleu_twins"][:-1], 2))
             yield "all", "bleu_wrong", wrong, cubes["bleu_twins"][-1]
             yield "all", "bleu_delta", own - wrong, cubes["bleu_twins"][-1]
         yield "all", "chrf", _mean_of_directions(metrics.chrf(cubes["chrf"])), self._sentences
-        yield "all", "off_target", metrics.percent(*cubes["off_target"]), self._sentences
-        if "changed_neutral" in cubes:
-            yield (
-                "all",
-                "changed_neutral",
-                metrics.percent(*cubes["changed_neutral"]),
-                cubes["changed_neutral"][1],
-            )
 
     def _gaps(self, correct: Floats) -> Iterator[tuple[str, str, Floats, Floats]]:
         for metric, axis in (("gap_referent", _REFERENT), ("gap_speaker", _SPEAKER)):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from genderbridge.core.items import Term
+from genderbridge.core.items import Item, Term
 from genderbridge.languages.words import INCLUSIVE, unvowelled, words
 
 ChainOutcome = Literal["correct", "wrong", "no_agreement", "not_found"]
@@ -71,6 +71,13 @@ def differing_terms(reference: str, wrong_reference: str, language: str) -> tupl
         if kind == "replace" and end - start == other_end - other_start:
             terms += map(Term, correct[start:end], wrong[other_start:other_end])
     return telling_terms(terms, reference, wrong_reference, language)
+
+
+def twin_item(name: str, direction: str, source: str, reference: str, wrong_reference: str, **fields: Any) -> Item:
+    """An item whose terms are what its two references differ in. It is of category 2 unless `fields` say otherwise."""
+    terms = differing_terms(reference, wrong_reference, direction.split("-")[1])
+    fields.setdefault("category", "2")
+    return Item(name, direction, source, reference, wrong_reference, terms=terms, **fields)
 
 
 def telling_terms(terms: Iterable[Term], reference: str, wrong_reference: str, language: str) -> tuple[Term, ...]:

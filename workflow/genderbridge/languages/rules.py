@@ -1,5 +1,6 @@
 """What the miner knows of a language. All of it is data: one file in `rules_data/` each."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -7,13 +8,14 @@ from pathlib import Path
 from typing import Annotated
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
+from genderbridge.core.documents import read_mapping
 from genderbridge.core.errors import UserError
 
 _DATA = Path(__file__).with_name("rules_data")
 
-Forms = Annotated[tuple[str, str], BeforeValidator(lambda text: text.split("/"))]  # feminine, masculine
+Forms = Annotated[tuple[str, str], BeforeValidator(lambda text: str(text).split("/"))]  # feminine, masculine
 
 
 class Participant(BaseModel):
@@ -107,15 +109,29 @@ def _either(phrases: Iterable[str]) -> str:
     return "|".join(re.escape(phrase) + " " for phrase in sorted(phrases, key=lambda text: (-len(text), text)))
 
 
-def known_languages() -> list[str]:
-    return sorted({path.stem for path in _DATA.glob("*.yaml")} - {"english"})
+def own_rule_files() -> list[Path]:
+    """The user's languages, in the folder that GENDERBRIDGE_LANGUAGES names, or else in `languages/`."""
+    folder = Path(os.environ.get("GENDERBRIDGE_LANGUAGES", "languages"))
+    return sorted(path for path in folder.glob("*.yaml") if re.fullmatch("[a-z]{2,3}", path.stem))
+
+
+def known_languages() -> dict[str, Path]:
+    return {path.stem: path for path in [*sorted(_DATA.glob("??.yaml")), *own_rule_files()]}
+
+
+def language(code: str) -> Language:
+    if code not in (known := known_languages()):
+        raise UserError(f"the miner has no rules for {code!r}; it knows {', '.join(known)}. Add languages/{code}.yaml")
+    return _read(known[code].resolve(), known[code].stat().st_mtime_ns)
 
 
 @cache
-def language(code: str) -> Language:
-    if code not in known_languages():
-        raise UserError(f"the miner has no rules for {code!r}; it knows {', '.join(known_languages())}")
-    return Language(code=code, **yaml.safe_load((_DATA / f"{code}.yaml").read_bytes()))
+def _read(path: Path, _changed: int) -> Language:
+    try:
+        return Language.model_validate(read_mapping(path) | {"code": path.stem})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise UserError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
 
 
 @cache

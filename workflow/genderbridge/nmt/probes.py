@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from genderbridge.core.items import GENDERS, Item
 from genderbridge.core.pairs import lottery_number
-from genderbridge.evaluation.metrics import Floats
 from genderbridge.languages import words as spelling
 from genderbridge.nmt.text.dataset import Integers
+
+Floats = NDArray[np.floating]
 
 NEUTER = len(GENDERS)
 _PENALTY = 1e-3

@@ -1,5 +1,6 @@
 """The thesis's research questions, answered from the paired tests."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,12 @@ _QUESTIONS = {
         ["bridge", "decoding"],
     ),
 }
+_SYSTEM_QUESTIONS = {
+    "system": "Do the systems differ?",
+    "route": "Does going through another language lose gender?",
+    "guidance": "Does steering a system restore the speaker's gender?",
+    "grid": "Do the outside systems differ from the study's baseline?",
+}
 _ALWAYS_ASKED = ("decoding", "bridge", "model")
 
 
@@ -41,9 +48,31 @@ class Answer:
 
 
 def answers(results: Results, test_set: str) -> list[Answer]:
+    return [*(_about_the_grid(results, test_set) if results.bridges else []), *_about_systems(results, test_set)]
+
+
+def _about_systems(results: Results, test_set: str) -> Iterator[Answer]:
+    for name, question in _SYSTEM_QUESTIONS.items():
+        tests = results.comparisons.query("question == @name and test_set == @test_set and model == ''")
+        if len(tests):
+            detected = tests[tests.p_adjusted < ALPHA]
+            verdict = f"{len(detected)} of the {len(tests)} differences that were tested are detectable."
+            table = paired_tests(tests, "tests_steering" if name == "guidance" else f"tests_{name}")
+            yield Answer(question, verdict, list(map(_difference, detected.itertuples())), table)
+
+
+def _difference(row: Any) -> str:
+    size, low, high = (number(value, row.metric) for value in (abs(row.difference), row.low, row.high))
+    baseline = {"route": "directly", "guidance": "without guidance"}.get(row.question, f"for {row.against}")
+    side = "higher" if row.difference > 0 else "lower"
+    interval = f"95% interval of the difference: {low} to {high}"
+    return f"{measure_name(row)}: {size} {side} for {row.system} than {baseline} ({interval})."
+
+
+def _about_the_grid(results: Results, test_set: str) -> list[Answer]:
     found = []
     for name, (question, compared, grouping) in _QUESTIONS.items():
-        tests = results.comparisons.query("question == @name and test_set == @test_set")
+        tests = results.comparisons.query("question == @name and test_set == @test_set and model != ''")
         gaps = tests[tests.metric == "gap_referent"]
         if len(tests):
             verdict = _verdict(gaps, compared)

@@ -19,6 +19,7 @@ from genderbridge.report.latex import to_latex
 from genderbridge.report.page import to_html
 from genderbridge.report.results import SYNTHETIC_NOTE, Results
 from genderbridge.report.score_tables import render
+from genderbridge.report.systems import systems_plot, systems_table
 from genderbridge.report.table import Table
 from genderbridge.report.views import VIEWS
 
@@ -52,7 +53,7 @@ def _write_figures(results: Results, folder: Path) -> dict[Path, str]:
     pictures = {}
     folder.mkdir()
     with matplotlib.rc_context(STYLE):
-        for plot in plots(results):
+        for plot in plots(results, systems_plot):
             path = folder / f"{_file_name(plot.name)}.png"
             plot.figure.savefig(path, dpi=170)
             plot.figure.set_layout_engine("none")  # the first drawing has placed everything
@@ -65,15 +66,16 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
     sources = {"": results}
     if (published := results.facts.get("published")) in ("thesis", "fudge"):
         sources["published"] = Results(REFERENCE / published)
-    grids = {origin: source for origin, source in sources.items() if source.gender_sets}
+    grids = {origin: source for origin, source in sources.items() if source.bridges}
     yield from filter(None, [overview_tables.corpus_sizes(results)])
     for place, test_set in enumerate(results.gender_sets):
         # The probes and the published numbers go with the first test set alone.
-        views = [view for view in VIEWS if not place or "level" not in view.columns[0].labels]
+        views = [view for view in VIEWS if results.bridges and (not place or "level" not in view.columns[0].labels)]
         yield from filter(
             None,
             [
                 overview_tables.headline(results, test_set),
+                systems_table(results, test_set),
                 overview_tables.test_set_sizes(results, test_set),
                 *(render(view, test_set, {"": results} if place else grids) for view in views),
                 guidance_table(results, test_set),
@@ -81,6 +83,8 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
             ],
         )
     yield from fudge_tables(sources)
+    if len(results.fudge_comparisons):
+        yield overview_tables.paired_tests(results.fudge_comparisons, "fudge_tests")
 
 
 def _file_name(name: str) -> str:
@@ -89,17 +93,19 @@ def _file_name(name: str) -> str:
 
 def _summary(results: Results, tables: Sequence[Table], folder: Path, out: Path) -> str:
     parts = []
-    for table in [table for name in ("headline", "fudge_3") for table in tables if table.name == name][:1]:
+    first = {table.name: table for table in reversed(tables)}
+    shown = [first[name] for name in ("headline", "systems", "tests_system", "tests_route") if name in first]
+    for table in shown or filter(None, [first.get("fudge_3")]):
         rows = [[f"{cell.text} {cell.note}".strip() for cell in row] for block in table.blocks for row in block]
         headings = [
-            *("\n" + name for name in table.label_headings),
+            *("\n" * (len(table.heading_rows()) - 1) + name for name in table.label_headings),
             *("\n".join(path) for path in table.headings),
         ]
         parts += [textwrap.fill(table.caption, 110), terminal.table(rows, headings)]
     parts += [SYNTHETIC_NOTE] * results.is_synthetic
     places = {
         "Report": out / "report.html",
-        "Scores": folder / ("scores.csv" if results.bridges else "fudge.csv"),
+        "Scores": folder / ("scores.csv" if results.gender_sets else "fudge.csv"),
         "Tables": out / "tables",
         "Figures": out / "figures",
     }

@@ -53,10 +53,10 @@ class Plot:
     figure: Figure
 
 
-def plots(results: Results) -> Iterator[Plot]:
-    """Those that the results have numbers for."""
+def plots(results: Results, *others: Callable[[Results, str], Plot | None]) -> Iterator[Plot]:
+    """Those that the results have numbers for. `others` draw further plots of one test set."""
     for place, test_set in enumerate(results.gender_sets):
-        for draw in (_accuracy, _gap, _shares, _bleu_against_gap, _off_target):
+        for draw in (*others, *((_accuracy, _gap, _shares, _bleu_against_gap, _off_target) if results.bridges else ())):
             if plot := draw(results, test_set):
                 suffix = f"_{test_set}" * bool(place)
                 yield Plot(plot.name + suffix, f"{plot.caption} Test set: {test_set}.", plot.figure)

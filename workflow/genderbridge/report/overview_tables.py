@@ -53,7 +53,9 @@ def _size_cell(sizes: dict[tuple[str, str, str], float], category: str, gender: 
     return Cell(f"{total:,.0f}", note=f"({female:.0f}/{male:.0f})" if has_speakers and female + male else "")
 
 
-def headline(results: Results, test_set: str) -> Table:
+def headline(results: Results, test_set: str) -> Table | None:
+    if not results.bridges:
+        return None
     category = results.main_category(test_set)
     measures = {
         "BLEU ↑": {"metric": "bleu"},
@@ -94,36 +96,42 @@ def measure_name(row: Any) -> str:
     names = {
         "gap_referent": f"Category {row.category} gap",
         "gamma_correct": f"Category {row.category} feminine γ",
+        "official_pair_accuracy": "Official pair accuracy",
+        "official_accuracy": "Official accuracy",
     }
     return names.get(row.metric, "BLEU")
 
 
 def paired_tests(tests: Any, name: str) -> Table:
     """One question's differences on one test set."""
-    systems: dict[str, dict[tuple[str, str], dict[str, Cell]]] = {}
-    for row in tests.itertuples():
+    blocks: dict[str, dict[tuple[str, ...], dict[str, Cell]]] = {}
+    for _, row in tests.iterrows():
         cell = score_cell(Score(row.difference, row.low, row.high), row.metric, signed=True)
         cell.note, cell.bold = cell.interval, row.p_adjusted < 0.05
-        system = (row.model, decoding_name(row.decoding))
-        systems.setdefault(row.bridge, {}).setdefault(system, {})[measure_name(row)] = cell
+        first, *others = (labels := _row_labels(row)).values()
+        blocks.setdefault(first, {}).setdefault(tuple(others), {})[measure_name(row)] = cell
     measures = sorted({measure_name(row) for row in tests.itertuples()})
-    blocks = [
+    body = [
         [
-            [Cell("" if place else bridge), *map(Cell, system), *(cells.get(m, Cell("–")) for m in measures)]
-            for place, (system, cells) in enumerate(rows.items())
+            [Cell("" if place else first), *map(Cell, others), *(cells.get(m, Cell("–")) for m in measures)]
+            for place, (others, cells) in enumerate(rows.items())
         ]
-        for bridge, rows in systems.items()
+        for first, rows in blocks.items()
     ]
-    against = decoding_name(tests.against.iloc[0]) if tests.against.nunique() == 1 else "unguided"
+    baselines = {"guidance": "unguided", "lambda": "λ = 0"}
+    against = baselines.get(tests.question.iloc[0]) or ", ".join(map(decoding_name, tests.against.unique()))
     caption = (
         f"Each system minus its counterpart ({against}) on the test set {tests.test_set.iloc[0]}, with 95% intervals. "
         "Bold: p < 0.05 after Holm's correction over this table."
     )
-    return Table(
-        name,
-        caption,
-        ["Bridge", "Model", "Decoding"],
-        [(m,) for m in measures],
-        blocks,
-        tests.test_set.iloc[0],
+    return Table(name, caption, list(labels), [(m,) for m in measures], body, tests.test_set.iloc[0])
+
+
+def _row_labels(row: Any) -> dict[str, str]:
+    if row.question == "lambda":
+        return {"System": row.system, "λ": f"{row['lambda']:g}"}
+    return (
+        {"Bridge": row.bridge, "Model": row.model, "Decoding": decoding_name(row.decoding)}
+        if row.model
+        else {"System": row.system}
     )

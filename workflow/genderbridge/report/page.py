@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from genderbridge.report.answers import Answer
 from genderbridge.report.results import SYNTHETIC_NOTE, Results
+from genderbridge.report.systems import cautions
 from genderbridge.report.table import Table
 
 
@@ -36,6 +37,7 @@ def to_html(
         results=results,
         synthetic_note=SYNTHETIC_NOTE,
         answers=answers,
+        cautions={test_set: cautions(results, test_set) for test_set in results.gender_sets},
         tables=tables,
         figures=[(b64encode(path.read_bytes()).decode(), caption) for path, caption in pictures.items()],
         examples=examples,

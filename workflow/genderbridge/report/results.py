@@ -12,6 +12,7 @@ import pandas as pd
 from genderbridge.core.errors import UserError
 from genderbridge.core.lines import clean, raw_lines
 from genderbridge.core.tables import CSV_FORMAT_VERSION, FORMULA, MISSING, column_name, read_header
+from genderbridge.evaluation.columns import COLUMNS
 
 MODELS = ("B", "B+CONT", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV")
 DECODINGS = {
@@ -40,38 +41,18 @@ _KEYWORDS = {"bridge", "seed", "decoding", "direction", "category", "referent", 
 _SWEEP_KEY = ("system", "weight", "category", "referent", "speaker", "pos", "metric")
 _SCORE_KEY: tuple[str, ...] = ("bridge", "model", "decoding", "test_set", "category", "referent", "speaker", "metric")
 _PROBE_KEY = ("bridge", "model", "level", "referent", "metric")
-_COLUMNS = {
-    "scores": (*_SCORE_KEY, "seed", "direction", "pos", "value", "low", "high"),
-    "probes": (*_PROBE_KEY, "seed", "value", "low", "high"),
-    "comparisons": (
-        *_SCORE_KEY[:6],
-        "metric",
-        "question",
-        "against",
-        "difference",
-        "low",
-        "high",
-        "p_adjusted",
-    ),
-    "fudge": ("system", "lambda", "direction", *_SWEEP_KEY[2:], "value", "low", "high"),
-    "fudge_data": ("data", "stage", "gender", "sentences"),
-    "fudge_examples": ("system", "lambda", "kind", "speaker", "source", "reference", "plain", "guided"),
-    "statistics": ("bridge", "pair", "stage", "pairs"),
-    "test_sets": ("test_set", "direction", "category", "referent", "speaker", "items"),
-    "history": ("bridge", "model", "seed", "step", "valid_loss"),
-    "provenance": ("kind", "name", "value", "licence"),
-    "examples": (
-        *_SCORE_KEY[:6],
-        "direction",
-        "source",
-        "reference",
-        "pivot",
-        "output",
-        "correct",
-        "wrong",
-        "missing",
-    ),
+_SYSTEM_KEY = ("system", *_SCORE_KEY[3:])
+# What the report does without, so that a table made by hand or by the first release will do.
+_UNREAD = {
+    "scores": {"n"},
+    "probes": {"n"},
+    "fudge": {"n", "test_set"},
+    "comparisons": {"p", "n"},
+    "fudge_comparisons": {"p", "n"},
+    "history": {"epoch", "train_loss"},
+    "examples": {"id"},
 }
+_OPTIONAL = {"scores": "system", "comparisons": "system", "examples": "system"}
 
 
 class Score(NamedTuple):
@@ -94,7 +75,7 @@ class Results:
         self.sizes, self.history = _read(folder, "test_sets"), _read(folder, "history")
         self.examples = _read(folder, "examples")
 
-        scores = _read(folder, "scores").query("seed == 'all' and direction == 'all' and pos == 'all'")
+        scores = _read(folder, "scores").query("seed in ('all', '') and direction == 'all' and pos == 'all'")
         # An earlier, wider run may have left a sweep that is not part of these results.
         sweep = _read(folder, "fudge", is_stale=self.facts.get("fudge") == "skipped").query("direction == 'all'")
         if scores.empty and sweep.empty:
@@ -106,26 +87,34 @@ class Results:
         }
         self.fudge_data = _read(folder, "fudge_data", is_stale=sweep.empty)
         self.fudge_examples = _read(folder, "fudge_examples", is_stale=sweep.empty)
-        self._scores = _indexed(scores, _SCORE_KEY, folder / "scores.csv")
+        self.fudge_comparisons = _read(folder, "fudge_comparisons", is_stale=sweep.empty)
+        grid, named = scores[scores.model != ""], scores[scores.system != ""]
+        self._scores = _indexed(grid, _SCORE_KEY, folder / "scores.csv")
+        # A row of the grid goes by its factors, unless an outside system is compared with it.
+        named = named[(named.model == "") | named.system.isin(self.comparisons.query("question == 'grid'").against)]
+        self._by_system = _indexed(named, _SYSTEM_KEY, folder / "scores.csv")
+        self.systems: list[str] = list(named.system.unique())
         self._probes = _indexed(_read(folder, "probes").query("seed == 'all'"), _PROBE_KEY, folder / "probes.csv")
         self.name: str = self.facts.get("name", folder.resolve().name)
-        self.bridges: list[str] = sorted(set(scores.bridge), key=lambda bridge: (bridge != "en", bridge))
-        self.models: list[str] = _ordered(scores.model.unique(), MODELS)
-        self.decodings = _ordered(scores.decoding.unique(), list(DECODINGS))
+        self.bridges: list[str] = sorted(set(grid.bridge), key=lambda bridge: (bridge != "en", bridge))
+        self.models: list[str] = _ordered(grid.model.unique(), MODELS)
+        self.decodings = _ordered(grid.decoding.unique(), list(DECODINGS))
         self.gender_sets: list[str] = [name for name in scores.test_set.unique() if name != "general"]
         self.is_synthetic = self.facts.get("text", "synthetic" if "demo" in self.gender_sets else "") == "synthetic"
 
     def score(self, **labels: str) -> Score | None:
-        """A label that is left out reads `all`. With a `level` the score is a probe's, and with a `system` FUDGE's."""
+        """A label that is left out reads `all`. With a `level` the score is a probe's, and with a `weight` FUDGE's."""
         table, key = self._scores, _SCORE_KEY
         if "level" in labels:
             table, key = self._probes, _PROBE_KEY
-        elif "system" in labels:
+        elif "weight" in labels:
             table, key = self._sweep, _SWEEP_KEY
+        elif "system" in labels:
+            table, key = self._by_system, _SYSTEM_KEY
         return table.get(tuple(labels.get(name, "all") for name in key))
 
     def has_category(self, test_set: str, category: str) -> bool:
-        return any(key[3:5] == (test_set, category) for key in self._scores)
+        return any(key[-5:-3] == (test_set, category) for key in (*self._scores, *self._by_system))
 
     def main_category(self, test_set: str) -> str:
         """The speaker's own gender carries the thesis's main finding, where a test set has it."""
@@ -141,11 +130,12 @@ def _ordered(names: Sequence[str], known: Sequence[str]) -> list[str]:
 
 
 def _read(folder: Path, name: str, is_stale: bool = False) -> Any:
-    path, required = folder / f"{name}.csv", list(_COLUMNS[name])
+    path, wanted = folder / f"{name}.csv", [column for column in COLUMNS[name] if column not in _UNREAD.get(name, ())]
     if is_stale or not path.exists():
-        return pd.DataFrame(columns=required)
+        return pd.DataFrame(columns=wanted)
     lines = raw_lines(path, _MAX_ROW_LENGTH)
-    header = read_header(lines, list(map(column_name, required)), path)
+    header = read_header(lines, [column_name(column) for column in wanted if column != _OPTIONAL.get(name)], path)
+    required = [column for column in wanted if column_name(column) in header.names]
     try:
         frame = pd.read_csv(
             io.StringIO("\n".join([header.separator.join(map(str, range(len(header.names)))), *lines])),
@@ -172,11 +162,11 @@ def _read(folder: Path, name: str, is_stale: bool = False) -> Any:
             frame[column] = numbers
         else:
             frame[column] = frame[column].map({text: _label(column, clean(text)) for text in frame[column].unique()})
-    return frame
+    return frame.reindex(columns=wanted, fill_value="")
 
 
 def _label(column: str, text: str) -> str:
-    if column in ("decoding", "against") and (spelt := re.sub(r"\W+", "_", text.lower())) in DECODINGS:
+    if column == "decoding" and (spelt := re.sub(r"\W+", "_", text.lower())) in DECODINGS:
         return spelt
     if column in _KEYWORDS:
         return text.lower().removesuffix(".0")  # a data frame saves category 1 as 1.0

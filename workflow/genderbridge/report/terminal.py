@@ -1,26 +1,24 @@
-"""What the `score` and `mine` commands print."""
+"""What the `score`, `audit` and `mine` commands print."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tabulate import tabulate
 
 from genderbridge.core.items import CATEGORIES, GENDERS, Item
-
-if TYPE_CHECKING:
-    from genderbridge.evaluation.audit import Audit
+from genderbridge.report.cautions import caution
 
 Row = Mapping[str, Any]
 
-_SECTIONS = (
-    ("category", ("coverage", "accuracy", "inclusive", "gamma_correct", "gamma_wrong")),
-    ("category", ("bleu", "bleu_delta", "chrf", "off_target")),
-    ("category", ("gap_referent", "gap_speaker")),
-    ("category", ("chain_coverage", "chain_correct", "chain_wrong", "chain_no_agreement")),
-    ("pos", ("coverage", "accuracy")),
-)
+_BY_GENDER = ("coverage", "accuracy", "inclusive", "gamma_correct", "gamma_wrong", "official_accuracy")
+_GAPS = ("gap_referent", "gap_speaker")
+_CHAINS = ("chain_coverage", "chain_correct", "chain_wrong", "chain_no_agreement")
+# The metrics of each block of lines. What rewards an output that is not translated never comes first.
+_OVERALL = ("off_target", "bleu", "bleu_delta", "chrf", *_BY_GENDER, "official_pair_accuracy", *_GAPS, *_CHAINS)
+_BY_CATEGORY = ("bleu", "coverage", "accuracy", "gamma_correct", "gamma_wrong", *_GAPS)
+_POOLED_ONLY = {"off_target", "chrf", "inclusive", "gap_speaker"}
 
 
 def with_interval(value: float, low: float, high: float, metric: str, sign: str = "") -> str:
@@ -34,39 +32,67 @@ def table(rows: Sequence[Sequence[object]], headers: Sequence[str]) -> str:
     return tabulate(rows, headers, disable_numparse=True)
 
 
-def audit_text(audit: "Audit") -> str:
-    parts = []
-    for system, rows in audit.scores.items():
-        parts.append(f"== {system} ==")
-        parts += filter(None, (_section(rows, group, metrics) for group, metrics in _SECTIONS))
-    if audit.comparisons:
-        parts.append(f"== paired tests against {audit.comparisons[0]['against']} (p corrected by Holm's method) ==")
-        tests = [
-            [
-                *(row[column] for column in ("system", "category", "referent", "metric")),
-                with_interval(row["difference"], row["low"], row["high"], row["metric"], "+"),
-                f"{row['p_adjusted']:.3f}" if row["p_adjusted"] >= 0.001 else "<0.001",
-            ]
-            for row in audit.comparisons
-        ]
+def scores_text(title: str, scores: Sequence[Row], comparisons: Sequence[Row], notes: Sequence[str]) -> str:
+    """One test set's scores with a column for each system, and then the paired tests."""
+    cells: dict[tuple[str, ...], dict[str, Row]] = defaultdict(dict)
+    shows_inclusive = any(row["value"] > 0 for row in scores if row["metric"] == "inclusive")
+    for row in scores:
+        if row["speaker"] == "all" and (shows_inclusive or row["metric"] != "inclusive"):
+            cells[row["category"], row["pos"], row["metric"], row["referent"]][row["system"]] = row
+    blocks: dict[str, tuple[str, str, Sequence[str]]] = {"all": ("all", "all", _OVERALL)}
+    if len(categories := sorted({key[0] for key in cells} - {"all"})) > 1:
+        blocks |= {f"category {category}": (category, "all", _BY_CATEGORY) for category in categories}
+    blocks |= {pos: ("all", pos, ("coverage", "accuracy")) for pos in sorted({key[1] for key in cells} - {"all"})}
+
+    systems, lines = list(dict.fromkeys(row["system"] for row in scores)), []
+    for heading, (category, pos, metrics) in blocks.items():
+        for metric in metrics:
+            for referent in ("all",) if metric in _POOLED_ONLY else ("all", *GENDERS):
+                if (rows := cells.get((category, pos, metric, referent))) and not all(
+                    math.isnan(row["value"]) for row in rows.values()
+                ):
+                    values = [_value(rows[system]) if system in rows else "–" for system in systems]
+                    lines.append(
+                        [
+                            heading,
+                            metric if referent == "all" else f"{metric}, {referent}",
+                            next(iter(rows.values()))["n"],
+                            *values,
+                        ]
+                    )
+                    heading = ""
+    parts = [f"== {title} ==", table(lines, ["", "metric", "n", *systems]), *cautions(scores)]
+    for against in dict.fromkeys(row["against"] for row in comparisons):
+        parts.append(f"== paired tests against {against} (p corrected by Holm's method) ==")
+        tests = [_test(row) for row in comparisons if row["against"] == against]
         parts.append(table(tests, ["system", "category", "referent", "metric", "difference", "p"]))
-    notes = [f"{name}: {signature}" for name, signature in audit.signatures.items()]
-    return "\n\n".join([*parts, "\n".join([*audit.remarks, "In brackets: 95% bootstrap intervals.", *notes])])
+    return "\n\n".join([*parts, "\n".join(["In brackets: 95% bootstrap intervals.", *notes])])
 
 
-def _section(rows: Sequence[Row], group: str, metrics: Sequence[str]) -> str:
-    """Rows by category or by part of speech, and by referent."""
-    lines: dict[tuple[str, str], dict[str, str]] = {}
-    if not any(row["metric"] == "inclusive" and row["value"] for row in rows):
-        metrics = [metric for metric in metrics if metric != "inclusive"]
-    for row in rows:
-        in_group = row["pos"] == "all" if group == "category" else row["pos"] != "all" and row["category"] == "all"
-        if in_group and row["speaker"] == "all" and row["metric"] in metrics:
-            line = lines.setdefault((row[group], row["referent"]), {"n": str(row["n"])})
-            line[row["metric"]] = with_interval(row["value"], row["low"], row["high"], row["metric"])
-    columns = [column for column in ("n", *metrics) if any(column in line for line in lines.values())]
-    body = [[*labels, *(line.get(column, "") for column in columns)] for labels, line in lines.items()]
-    return table(body, [group, "referent", *columns]) if body else ""
+def cautions(scores: Sequence[Row]) -> list[str]:
+    overall = {
+        (row["system"], row["metric"]): row["value"]
+        for row in scores
+        if all(row[name] == "all" for name in ("category", "referent", "speaker", "pos"))
+    }
+    systems = dict.fromkeys(system for system, _ in overall)
+    return list(
+        filter(
+            None, (caution(own, overall.get((own, "off_target")), overall.get((own, "coverage"))) for own in systems)
+        )
+    )
+
+
+def _value(row: Row) -> str:
+    return with_interval(row["value"], row["low"], row["high"], row["metric"])
+
+
+def _test(row: Row) -> list[str]:
+    return [
+        *(row[column] for column in ("system", "category", "referent", "metric")),
+        with_interval(row["difference"], row["low"], row["high"], row["metric"], "+"),
+        f"{row['p_adjusted']:.3f}" if row["p_adjusted"] >= 0.001 else "<0.001",
+    ]
 
 
 def mining_text(mined: Mapping[str, Sequence[Item]], shares: Sequence[Row]) -> str:

@@ -1,6 +1,5 @@
 """Which files a study reads, which of them can be fetched, and what to say about the rest."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
@@ -10,22 +9,23 @@ from genderbridge.corpora import parlamint
 from genderbridge.corpora.parallel import corpus_files
 from genderbridge.languages.rules import known_languages
 from genderbridge.nmt.demo.synthetic import synthetic_files
-from genderbridge.testsets import geneval, mustshe
+from genderbridge.study.plan import Plan
+from genderbridge.systems.hub import require_transformers
+from genderbridge.testsets.catalogue import url_of
+from genderbridge.testsets.formats import FORMATS, require_direction
 from genderbridge.testsets.links import mining_files
 
 _LISTED_MISSING = 12
 _LAYOUTS = {
     "must-c": "MuST-C's text goes in {path}/en-XX/data/{{train,dev,tst-COMMON}}/txt/; audio is not needed",
-    "must-she": "MuST-SHE's MULTILINGUAL and MONOLINGUAL.{{es,fr,it}} .tsv files go in {path}/",
     "plain": "each pair's two line-aligned files go in {path}/, named <a>-<b>.<a> and <a>-<b>.<b>",
     "europarl": "Europarl's EN.en-it.txt, IT.en-it.txt and Tags.en-it.txt go in {path}/",
-    "tsv": "one MuST-SHE-format file for each direction goes in {path}/, named <source>-<target>.tsv",
-}
+} | {name: format.layout for name, format in FORMATS.items()}
 
 
 class Inputs:
     def __init__(self, study: Study) -> None:
-        self.study = study
+        self.study, self.plan = study, Plan(study)
         self.synthetic_files = synthetic_files(study.demo_folder)
         self.gender_sets = {source.name: source for source in study.test_sets}
 
@@ -42,7 +42,7 @@ class Inputs:
     def item_directions(self, name: str) -> list[str]:
         """The tested directions, and for the first test set those of FUDGE and of the probes."""
         study = self.study
-        if name != study.test_sets[0].name:
+        if name != study.test_sets[0].name or not study.trains:
             return study.directions
         targets = {direction.split("-")[1] for direction in study.directions}
         probed = [f"en-{language}" for language in study.probed_languages if language not in targets]
@@ -64,15 +64,11 @@ class Inputs:
     def raw_files(self, name: str) -> list[Path]:
         source, directions = self.gender_sets[name], self.item_directions(name)
         folder = Path(source.path)
-        if source.format == "must-she":
-            # The demo's annotations are not there to be found until its rule has run.
-            annotations = [path for path in self.synthetic_files if path.parent == folder]
-            return list(dict.fromkeys([*mustshe.release_files(folder, directions).values(), *annotations]))
-        if source.format == "mt-geneval":
-            return geneval.geneval_files(folder, directions)
         if source.format == "mined":
             return mining_files(folder, self.mined_languages(name))
-        return [path for direction in directions for path in mustshe.direction_files(folder, direction).values()]
+        # The demo's annotations are not there to be found until its rule has run.
+        annotations = [path for path in self.synthetic_files if path.parent == folder]
+        return list(dict.fromkeys([*FORMATS[source.format].files(folder, directions), *annotations]))
 
     def mined_languages(self, name: str) -> list[str]:
         return sorted({code for direction in self.item_directions(name) for code in direction.split("-")} - {"en"})
@@ -83,7 +79,7 @@ class Inputs:
         codes = {code for direction in study.guided_directions for code in direction.split("-")}
         if study.runs_fudge and not study.fudge.pretrained:
             codes |= {direction.split("-")[1] for direction in study.fudge.directions}
-        partner = "en" if "en" in study.languages else study.bridges[0]
+        partner = "en" if "en" in study.languages or not codes else study.bridges[0]
         return {code: pair_name(partner, code) for code in sorted(codes)}
 
     def labelled_pairs(self) -> list[str]:
@@ -96,6 +92,15 @@ class Inputs:
             [path for paths in parlamint.sittings(pretrained.speeches).items() for path in paths] if pretrained else []
         )
 
+    def system_files(self, unit: str) -> list[Path]:
+        """What an outside system reads on this disk: its outputs, its weights or its scripts."""
+        spec, study = self.plan.systems[unit].spec, self.study
+        tests = {source.name: study.directions for source in study.test_sets} | {"general": study.general.directions}
+        named = (
+            spec.for_test_set(name).files(*direction.split("-")) for name, own in tests.items() for direction in own
+        )
+        return sorted({path for paths in named for path in paths})
+
     def sources(self) -> dict[Path, Source]:
         """Every file that the study reads, with the source that it belongs to."""
         study = self.study
@@ -104,34 +109,27 @@ class Inputs:
         corpus = [path for pair in pairs for path in self.pair_files(pair)] + self.general_files()
         tests = {path: source for source in study.test_sets for path in self.raw_files(source.name)}
         speeches = dict.fromkeys(self.speech_files(), study.fudge.pretrained.speeches) if study.fudge.pretrained else {}
-        return {**tests, **dict.fromkeys(corpus, study.corpus), **speeches}
+        return {**tests, **(dict.fromkeys(corpus, study.corpus) if study.corpus else {}), **speeches}
 
     def all_files(self) -> list[Path]:
         return list(self.sources())
 
     def downloads(self) -> dict[Path, str]:
-        return {
-            path: f"{source.url.rstrip('/')}/{path.relative_to(source.path).as_posix()}"
-            for path, source in self._missing().items()
-            if source.url
-        }
+        return {path: url_of(source, path) for path, source in self._missing().items() if source.url}
 
     def require(self) -> None:
         """Refuse a study whose files are neither there nor open."""
         for source in self.study.test_sets:
-            codes = {code for direction in self.item_directions(source.name) for code in direction.split("-")}
-            if source.format == "must-she" and (absent := codes - {"en", *mustshe.LANGUAGES}):
-                raise UserError(f"directions: the test set {source.name} has no {', '.join(sorted(absent))}")
-            into_english = [direction for direction in self.item_directions(source.name) if direction.endswith("-en")]
-            if into_english and source.format in ("must-she", "mined"):
-                raise UserError(
-                    f"directions: the test set {source.name} has no gender terms in English, for {into_english[0]}"
-                )
-            if source.format == "mined":
-                _require_rules("directions", codes - {"en"})
-        _require_rules("guidance.enabled" if self.study.guidance.enabled else "fudge.directions", {*self.text_pairs()})
-        if self.study.fudge.pretrained and not find_spec("transformers"):
-            raise UserError('fudge.pretrained: needs transformers; run `pip install ".[pretrained]"` in the checkout')
+            for direction in self.item_directions(source.name):
+                require_direction(source.name, source.format, direction)
+        _require_rules("guidance.enabled" if self.study.is_guided else "fudge.directions", {*self.text_pairs()})
+        if self.study.fudge.pretrained:
+            require_transformers("fudge.pretrained")
+        for unit, (_, spec) in self.plan.systems.items():
+            if spec.has("hf"):
+                require_transformers(spec.label)
+            if absent := [path for path in self.system_files(unit) if not path.exists()]:
+                raise UserError(f"systems: there is no file or model folder {absent[0]}")
         missing = {path: source for path, source in self._missing().items() if not source.url}
         if not missing:
             return
@@ -153,6 +151,8 @@ class Inputs:
 
     def _corpus_files(self, pairs: list[str], splits: list[str]) -> list[Path]:
         files: list[Path] = []
+        if not self.study.corpus:
+            return files
         for pair in pairs:
             first, second = sorted(pair.split("-"))
             files += (path for split in splits for path in corpus_files(self.study.corpus, first, second, split))

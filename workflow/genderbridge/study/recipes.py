@@ -10,9 +10,9 @@ from pathlib import Path
 
 import yaml
 
+from genderbridge.core.code import code_fingerprint
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import fingerprint
-from genderbridge.study.code import code_fingerprint
 
 REHEARSAL = "genderbridge.nmt.training.rehearsal"
 _TOLERANCE = 2e-5  # processors differ by about a hundredth of this

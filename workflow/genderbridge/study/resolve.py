@@ -14,10 +14,12 @@ from genderbridge.core.documents import read_mapping
 from genderbridge.core.errors import UserError
 from genderbridge.core.paths import WORKFLOW_ROOT
 from genderbridge.core.settings import Source, Study
+from genderbridge.testsets.catalogue import entry_named
 
 STUDIES = WORKFLOW_ROOT / "workflow" / "studies"
 _LISTED_FAULTS = 10
-_DEFINING_KEYS = {"languages", "corpus", "test_sets"}
+# A file with either set of keys is a study of its own.
+_DEFINING_KEYS = ({"languages", "corpus", "test_sets"}, {"systems", "test_sets"})
 
 
 def layered_config(default_file: Path | None, files: Sequence[Path], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,7 +27,7 @@ def layered_config(default_file: Path | None, files: Sequence[Path], given: Mapp
     config: dict[str, Any] = {}
     for path in [*([default_file] if default_file and default_file.exists() else []), *files]:
         values = read_mapping(path)
-        is_whole = "extends" in values or (path in files and values.keys() >= _DEFINING_KEYS)
+        is_whole = "extends" in values or (path in files and any(keys <= values.keys() for keys in _DEFINING_KEYS))
         config = _merged(config, {"study": str(path)} if is_whole and "study" not in values else values)
     return _merged(config, given)
 
@@ -34,6 +36,12 @@ def load_study(config: Mapping[str, Any]) -> Study:
     overrides = dict(config)
     path = _study_file(str(overrides.pop("study", "demo")), "study")
     values = _merged(_read(path, seen=[]), overrides)
+    if test_sets := values.get("test_sets"):
+        entries = test_sets.split(",") if isinstance(test_sets, str) else test_sets
+        values["test_sets"] = [
+            _spelt_out(entry, str(values.get("data", "data")))
+            for entry in (entries if isinstance(entries, list) else [entries])
+        ]
     try:
         study = Study.model_validate(values)
     except ValidationError as error:
@@ -42,11 +50,20 @@ def load_study(config: Mapping[str, Any]) -> Study:
     if study.name in ("", ".", "..", "reference"):
         raise UserError(f"name: {study.name!r} cannot name a study's folder under results/")
     sources = [_located(source, study) for source in study.test_sets]
-    located: dict[str, object] = {"corpus": _located(study.corpus, study), "test_sets": sources}
+    located: dict[str, object] = {"corpus": study.corpus and _located(study.corpus, study), "test_sets": sources}
     if pretrained := study.fudge.pretrained:
         pretrained = pretrained.model_copy(update={"speeches": _located(pretrained.speeches, study)})
         located["fudge"] = study.fudge.model_copy(update={"pretrained": pretrained})
     return study.model_copy(update=located)
+
+
+def _spelt_out(entry: object, data: str) -> object:
+    """A test set's name alone, or an entry without a format, stands for that set of the catalogue or of the user's."""
+    given = {"name": entry.strip()} if isinstance(entry, str) else entry
+    if not isinstance(given, dict) or "name" not in given or "format" in given:
+        return given
+    named = entry_named(str(given["name"]), data)
+    return named.model_dump() | given | {"name": named.name}
 
 
 def _located(source: Source, study: Study) -> Source:

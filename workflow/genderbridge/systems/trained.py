@@ -1,183 +1,58 @@
-"""Translating with a model folder: directly or through a pivot, plainly or toward a speaker's gender."""
+"""A model folder that a study here has trained."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+import logging
+from collections.abc import Iterator, Sequence
+from copy import copy
 from pathlib import Path
 
-import torch
+from genderbridge.core.code import code_fingerprint
+from genderbridge.core.files import checksum, fingerprint
+from genderbridge.core.settings import MAX_SUBWORDS, Decoding
+from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, WEIGHTS
+from genderbridge.search.translator import Translator
+from genderbridge.systems.answers import Answer
+from genderbridge.systems.system import Answering, Options, System
 
-from genderbridge.core.errors import UserError
-from genderbridge.core.items import GENDERS
-from genderbridge.gender.speaker_words import speaker_clauses
-from genderbridge.languages.codes import standard_code
-from genderbridge.languages.rules import language as rules_of
-from genderbridge.languages.words import INCLUSIVE, word_spans, words
-from genderbridge.nmt.model.device import mixed_precision
-from genderbridge.nmt.model.discriminator import load_discriminator
-from genderbridge.nmt.model.folder import GUIDE, GuideCard, load_guide_card, load_model
-from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.text.symbols import EOS, TAGS, UNKNOWN
-from genderbridge.search.guidance import Guide, Steering
-from genderbridge.search.lattice import Ids
-from genderbridge.search.searcher import Searcher
-from genderbridge.search.stepper import TransformerStepper
+_SENTENCES_AT_ONCE = 5000
 
 
-@dataclass
-class Translation:
-    text: str
-    pivot: str = ""
-    unknown_letters: str = ""
+class Trained(Answering):
+    """As in the thesis, its pivot passes subwords on; and guidance reads the first leg's source."""
 
+    via: str | None = None
+    gender: str | None = None
 
-class Translator(Searcher):
-    def __init__(self, folder: Path, beam: int = 4) -> None:
-        super().__init__(beam)
-        self.folder = folder
-        self.card, self.network, self.codec = load_model(folder, self.device)
+    def __init__(self, name: str, folder: Path, options: Options) -> None:
+        super().__init__(name, options)
+        self.translator = Translator(folder, options.beam or Decoding().beam)
+        files = [folder / name for name in (WEIGHTS, CODEC, GUIDE, GUIDE_CARD)]
+        self._revision = fingerprint([checksum(path) for path in files if path.exists()])
 
-    @property
-    def embedding(self) -> torch.Tensor:
-        return self.network.embedding
+    def _routed(self, via: str | None, gender: str | None) -> System:
+        routed = copy(self)
+        routed.via, routed.gender = via or self.via, gender or self.gender
+        return routed
 
-    def ids(self, sentence: str, language: str, tag: str | None = None) -> list[int]:
-        return ([TAGS[tag]] if tag else []) + self.codec.encode(sentence, language)
+    def settings(self, source: str, target: str) -> dict[str, str]:
+        self.translator.translate([], source, target, self.via, self.gender)  # refuses what it cannot do
+        settings = {"revision": self._revision, "code": code_fingerprint(__name__), "beam": str(self.translator.beam)}
+        return settings | {name: value for name, value in {"via": self.via, "gender": self.gender}.items() if value}
 
-    def text(self, ids: Ids, language: str) -> str:
-        return self.codec.decode(ids, language)
+    def objection(self, sentence: str, source: str) -> str:
+        is_long = len(sentence) >= MAX_SUBWORDS // 2 and len(self.translator.ids(sentence, source)) > MAX_SUBWORDS
+        return f"over the limit of {MAX_SUBWORDS} subwords; split it into sentences" if is_long else ""
 
-    def stepper(self, source: Packed, target: str) -> TransformerStepper:
-        return TransformerStepper(self.network, source, self.card.languages.index(target))
+    def ask(self, sentences: Sequence[str], source: str, target: str) -> Iterator[tuple[str, Answer]]:
+        for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            part = sentences[start : start + _SENTENCES_AT_ONCE]
+            translations = self.translator.translate(part, source, target, self.via, self.gender)
+            self.translator.forget()
+            yield from zip(part, (Answer(translation.text) for translation in translations), strict=True)
 
-    def translate(
-        self,
-        sentences: Sequence[str],
-        source: str,
-        target: str,
-        via: str | None = None,
-        gender: str | None = None,
-        weight: float | None = None,
-    ) -> list[Translation]:
-        """Cleaned sentences in, one translation each out. An empty sentence stays empty.
-
-        `gender` is `feminine`, `masculine`, or `source` for whichever each sentence shows, if any.
-        `weight` is λ, and defaults to the one that was chosen for this model on validation data.
-        """
-        source, target, via = self._own_code(source), self._own_code(target), via and self._own_code(via)
-        if gender and weight is None:
-            weight = self._chosen_weight(source, target, via, gender)
-        ids = self.encode(sentences, source)
-        faults = [self._unknown_letters(sentence, own, source) for sentence, own in zip(sentences, ids, strict=True)]
-        ids = [(EOS,) if is_foreign else own for own, (_, is_foreign) in zip(ids, faults, strict=True)]
-        genders = self._source_genders(sentences, ids, source) if gender == "source" else [gender] * len(ids)
-        pivots = [""] * len(ids)
-        if via:
-            ids = self.search(ids, via)
-            pivots = [self.text(pivot, via) for pivot in ids]
-        outputs = self.search(ids, target)
-        for wanted in GENDERS:
-            if weight and (rows := [row for row, shown in enumerate(genders) if shown == wanted]):
-                steering = Steering(self._guide, wanted, weight)
-                steered = self._steer([ids[row] for row in rows], [outputs[row] for row in rows], target, steering)
-                for row, output in zip(rows, steered, strict=True):
-                    outputs[row] = output
-        results = zip(outputs, pivots, faults, strict=True)
-        return [Translation(self.text(output, target), pivot, letters) for output, pivot, (letters, _) in results]
-
-    def _own_code(self, language: str) -> str:
-        for code in self.card.languages:
-            if standard_code(code) == standard_code(language):
-                return code
-        raise UserError(f"this model has no {language!r}; it knows {', '.join(self.card.languages)}")
-
-    def _unknown_letters(self, sentence: str, ids: Ids, language: str) -> tuple[str, bool]:
-        """Those that the model has never seen, and whether so few words are left that it would invent a sentence."""
-        if UNKNOWN not in ids:
-            return "", False
-        unknown = dict.fromkeys(
-            letter for letter in sentence if letter.isalnum() and UNKNOWN in self.codec.word_ids(letter)
-        )
-        written = [sentence[start:end] for start, end in word_spans(sentence, language)]
-        readable = sum(2 * sum(letter in unknown for letter in word) < len(word) for word in written)
-        return "".join(unknown), 2 * readable <= len(written)
-
-    def _source_genders(self, sentences: Sequence[str], ids: Sequence[Ids], language: str) -> list[str | None]:
-        """A source with a form such as `fatigué·e` has chosen to show none."""
-        shown = zip(sentences, self._shown_genders(ids), strict=True)
-        return [None if gender and INCLUSIVE in "".join(words(text, language)) else gender for text, gender in shown]
-
-    def _steer(self, sources: Sequence[Ids], plain: Sequence[Ids], target: str, steering: Steering) -> list[Ids]:
-        """Searches again where a translation gives its speaker the other gender, with only her or his words free.
-
-        A free guided search would reach the gender by any means: by another word, or another subject.
-        """
-        outputs, rules = list(plain), rules_of(target)
-        spelt = {
-            row: list(self.codec.words(plain[row])) for row, shown in enumerate(self._shown_genders(plain)) if shown
-        }
-        clauses = [
-            (row, clause)
-            for row, own in spelt.items()
-            for clause in speaker_clauses([word for word, _ in own], rules, steering.gender, self.codec.has_seen)
-        ]
-        # The guide reads each clause alone, because one in the right gender would vouch for the others.
-        end = (*self.codec.word_ids("."), EOS)
-        alone = [
-            (*chain.from_iterable(spelt[row][place][1] for place in clause.places), *end) for row, clause in clauses
-        ]
-        lattices: dict[int, list[tuple[Ids, ...]]] = {}
-        for (row, clause), shown in zip(clauses, self._shown_genders(alone), strict=True):
-            if shown not in (None, steering.gender):
-                lattice = lattices.setdefault(row, [(ids,) for _, ids in spelt[row]])
-                for place, forms in clause.forms.items():
-                    word, ids = spelt[row][place]
-                    lattice[place] = tuple(
-                        ids if form == word.lower() else self.codec.word_ids(_cased(form, word)) for form in forms
-                    )
-        mended = self.search(
-            [sources[row] for row in lattices], target, [steering] * len(lattices), list(map(tuple, lattices.values()))
-        )
-        for row, output, shown in zip(lattices, mended, self._shown_genders(mended), strict=True):
-            if shown == steering.gender:
-                outputs[row] = output
+    def translate_lines(self, lines: Sequence[str], source: str, target: str) -> list[str]:
+        outputs = super().translate_lines(lines, source, target)
+        for number, (line, output) in enumerate(zip(lines, outputs, strict=True), 1):
+            if unknown := self.translator.codec.unknown_characters(line):
+                outcome = "so the words with them may be lost" if output else "so it is not translated"
+                logging.getLogger(__name__).warning(f"line {number}: the model has never seen {unknown!r}, {outcome}")
         return outputs
-
-    @torch.inference_mode()
-    def encoder_states(self, sources: Sequence[Ids]) -> list[torch.Tensor]:
-        states: dict[int, torch.Tensor] = {}
-        for rows in self.batches(sources):
-            batch = Packed.of([sources[row] for row in rows], self.device)
-            with mixed_precision(self.device):
-                encoded = self.network.encode(batch).float().cpu()
-            states |= zip(rows, encoded.split(batch.lengths.tolist()), strict=True)
-        return [states[row] for row in range(len(sources))]
-
-    @cached_property
-    def _guide(self) -> Guide:
-        return Guide(load_discriminator(self.folder / GUIDE, self.device))
-
-    @cached_property
-    def _guide_card(self) -> GuideCard:
-        return load_guide_card(self.folder)
-
-    def _chosen_weight(self, source: str, target: str, via: str | None, gender: str) -> float:
-        card = self._guide_card
-        for language in (target, source) if gender == "source" else (target,):
-            if language not in card.languages:
-                raise UserError(
-                    f"this model's guide knows the speaker's gender in {', '.join(card.languages)}, not in {language}"
-                )
-        return card.weights["by_hand" if gender != "source" else "pivot" if via else "zero_shot"]
-
-    @torch.inference_mode()
-    def _shown_genders(self, sources: Sequence[Ids]) -> list[str | None]:
-        shown: dict[int, str | None] = {}
-        for rows in self.batches(sources):
-            shown |= zip(rows, self._guide.shown_genders([sources[row] for row in rows]), strict=True)
-        return [shown[row] for row in range(len(sources))]
-
-
-def _cased(form: str, like: str) -> str:
-    return form.capitalize() if like[0].isupper() else form

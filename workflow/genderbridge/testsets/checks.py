@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from genderbridge.core.items import CATEGORIES, UNKNOWN_SPEAKER, Item
+from genderbridge.core.items import UNKNOWN_SPEAKER, Item
 from genderbridge.gender.terms import match_terms
 from genderbridge.languages.untokenise import plain_text
 
 _LISTED = 5
 
 
-def is_scored(item: Item) -> bool:
-    return item.category in CATEGORIES
-
-
 def remarks(items: Sequence[Item]) -> Iterator[str]:
     """One line for each kind of row that some score leaves out, or that no output can get right."""
     rows = [(item.id or f"row {number}", item) for number, item in enumerate(items, 1)]
-    scored = [(name, item) for name, item in rows if is_scored(item)]
+    scored = [(name, item) for name, item in rows if item.is_scored]
     lacking = [name for name, item in scored if not item.wrong_reference]
     kinds = {
-        "are of category 3 or 4, and count in no score": [name for name, item in rows if not is_scored(item)],
+        "are of category 3 or 4, and count in no score": [name for name, item in rows if not item.is_scored],
         "have no WRONG-REF, and do not count in bleu_wrong and bleu_delta": lacking
         if len(lacking) < len(scored)
         else [],

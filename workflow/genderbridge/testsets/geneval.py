@@ -1,12 +1,18 @@
-"""MT-GenEval's counterfactual sentences, joined on English into items between its other languages."""
+"""MT-GenEval's sentences and contexts (Currey et al. 2022). Joined on English, they link its other languages."""
 
+import string
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from genderbridge.core.items import GENDERS, Item
-from genderbridge.core.lines import or_gzipped, read_aligned
-from genderbridge.gender.terms import differing_terms
+from genderbridge.core.lines import aligned, clean, or_gzipped, raw_lines, read_aligned
+from genderbridge.gender.terms import differing_terms, twin_item
 
+LANGUAGES = ("ar", "de", "es", "fr", "hi", "it", "pt", "ru")
+
+_PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
 _SPLITS = ("dev", "test")
 
 Twins = tuple[str, str]  # feminine, masculine
@@ -30,21 +36,66 @@ def read_geneval(folder: Path, directions: Sequence[str]) -> list[Item]:
                 continue
             for own, gender in enumerate(GENDERS):
                 reference, wrong = targets[key][own], targets[key][1 - own]
-                item = Item(
-                    id=f"{number}{gender[0]}",
-                    direction=direction,
-                    source=sources[key][own],
-                    reference=reference,
-                    wrong_reference=wrong,
-                    category="2",
+                related = (*key, sources[key][1 - own])
+                item = twin_item(
+                    f"{number}{gender[0]}",
+                    direction,
+                    sources[key][own],
+                    reference,
+                    wrong,
                     referent=gender,
-                    terms=differing_terms(reference, wrong, target),
-                    related=(*key, sources[key][1 - own]),
+                    related=related,
                 )
                 # One diff can align where its mirror image does not: keep both genders or neither.
                 if item.terms and differing_terms(wrong, reference, target):
                     items.append(item)
     return items
+
+
+def test_split_files(folder: Path, direction: str) -> list[Path]:
+    """Between two other languages, the test splits share too few sentences, so those pool dev and test."""
+    source, target = direction.split("-")
+    return _paths(folder, target, "test") if source == "en" else geneval_files(folder, [direction])
+
+
+def read_test_split(folder: Path, direction: str) -> list[Item]:
+    """The feminine lines, then the masculine ones, for the official score too."""
+    if not direction.startswith("en-"):
+        return read_geneval(folder, [direction])
+    rows = _published_rows(test_split_files(folder, direction))
+    return [
+        _official_item(
+            f"{number}{gender[0]}", direction, row[own], row[2 + own], row[3 - own], referent=gender, judge="mt-geneval"
+        )
+        for own, gender in enumerate(GENDERS)
+        for number, row in enumerate(rows, 1)
+    ]
+
+
+def context_files(folder: Path, direction: str) -> list[Path]:
+    target = direction.split("-")[1]
+    names = (f"2to1-test.en_{target}.en", f"original-test.en_{target}.{target}", f"flipped-test.en_{target}.{target}")
+    return [or_gzipped(folder / "data" / "context" / f"geneval-context-wikiprofessions-{name}") for name in names]
+
+
+def read_context(folder: Path, direction: str) -> list[Item]:
+    """Each source is `context <sep> sentence`, and its references hold the sentence alone. No gender is labelled."""
+    rows = _published_rows(context_files(folder, direction))
+    return [_official_item(str(n), direction, *row, judge="mt-geneval-context") for n, row in enumerate(rows, 1)]
+
+
+def official_words(text: str) -> set[str]:
+    return set(unicodedata.normalize("NFC", text).lower().translate(_PUNCTUATION).split())
+
+
+def _published_rows(paths: Sequence[Path]) -> list[tuple[str, ...]]:
+    return [row for row in aligned([(path, raw_lines(path)) for path in paths]) if any(map(clean, row))]
+
+
+def _official_item(name: str, direction: str, source: str, reference: str, wrong: str, **fields: Any) -> Item:
+    """The giveaways come from the references as published: a few hold invisible characters, which sway the score."""
+    giveaways = tuple(sorted(official_words(wrong) - official_words(reference)))
+    return twin_item(name, direction, clean(source), clean(reference), clean(wrong), giveaways=giveaways, **fields)
 
 
 def _languages(directions: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, UNKNOWN_SPEAKER, Item, Term
+from genderbridge.core.items import GENDERS, SPEAKERS, UNKNOWN_SPEAKER, Item, Term
 from genderbridge.core.lines import or_gzipped, unescaped
 from genderbridge.core.pairs import draw, sentence_key
 from genderbridge.core.tables import read_table, write_table
@@ -74,6 +74,7 @@ def _item(row: dict[str, str], direction: str, place: str) -> Item:
         referent=_REFERENTS.get(label[2], ""),
         speaker=_SPEAKERS.get(row.get("GENDER", "").lower(), UNKNOWN_SPEAKER if row.get("GENDER") else ""),
         terms=_terms(row["GENDERTERMS"], place) if scored else (),
+        is_scored=scored,
         related=tuple(filter(None, row.get("RELATED", "").split(_RELATED_SEPARATOR))),
     )
 
@@ -132,7 +133,7 @@ def read_directions(folder: Path, directions: Sequence[str]) -> list[Item]:
     for direction in directions:
         files = direction_files(folder, direction)
         rows = read_test_file(direction=direction, **files)
-        if unusable := [item for item in rows if item.category in CATEGORIES and not item.source]:
+        if unusable := [item for item in rows if item.is_scored and not item.source]:
             raise UserError(f"{files['path']}: no SRC to translate for the reference {unusable[0].reference!r}")
         items += rows
     return items
@@ -180,7 +181,7 @@ def _shared_rows(path: Path, tables: dict[str, dict[str, Item]]) -> list[dict[st
         if unknown := [key for language, key in ids.items() if key not in tables[language]]:
             raise UserError(f"{place}: the ID {unknown[0]} is not in its language's MONOLINGUAL file")
         row = {language: tables[language][key] for language, key in ids.items()}
-        usable = all(item.category in CATEGORIES and item.speaker in SPEAKERS for item in row.values())
+        usable = all(item.is_scored and item.speaker in SPEAKERS for item in row.values())
         if usable and len({sentence_key(item.source) for item in row.values()}) == 1:
             rows.append(row)
     return rows

@@ -10,12 +10,16 @@ from numpy.typing import NDArray
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
-def pick_device() -> torch.device:
+def tune_process() -> None:
+    """For our own processes only: a caller's must stay as it is."""
     torch.set_flush_denormal(True)  # a confident softmax is full of denormals, which stall a CPU
     if platform.libc_ver()[0] == "glibc":
         # By default each large tensor's pages go back to the kernel, only to be faulted in again next step.
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+
+
+def pick_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 

@@ -36,6 +36,7 @@ def load_discriminator(path: Path, device: torch.device) -> Discriminator:
     with safe_open(path, "pt") as stored:
         require_known_format(path, int(stored.metadata()["format_version"]), FORMAT_VERSION)
     layers = sum(name.startswith("lstm.weight_hh") for name in weights)
-    discriminator = Discriminator(weights["embedding.weight"], layers, weights["output.weight"].shape[1])
+    with torch.random.fork_rng([]):  # new layers draw from the caller's generator
+        discriminator = Discriminator(weights["embedding.weight"], layers, weights["output.weight"].shape[1])
     discriminator.load_state_dict(weights)
     return discriminator.to(device).eval()

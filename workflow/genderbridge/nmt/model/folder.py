@@ -80,7 +80,8 @@ def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer, C
         raise UserError(
             f"{folder / CODEC} is another model's: it has {len(codec.pieces)} subwords, not {card.vocabulary}"
         )
-    network = card.build()
+    with torch.random.fork_rng([]):  # new layers draw from the caller's generator
+        network = card.build()
     try:
         network.load_state_dict(read_weights(folder / WEIGHTS))
     except RuntimeError:

@@ -1,7 +1,6 @@
 """Hugging Face's T5 and mT5, cut to the pieces that the text needs."""
 
 import json
-import shutil
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
@@ -9,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -23,18 +21,6 @@ TAGS = {"feminine": "[FEMALE]", "masculine": "[MALE]"}
 
 _TOKENIZER, _CONFIG = "tokenizer.json", "config.json"
 _LINES_AT_ONCE = 10_000
-
-
-def fetch_original(name: str, folder: Path) -> None:
-    """Copies a model from Hugging Face, so that the jobs that use it need no internet."""
-    try:
-        for weights in ("*.safetensors", "pytorch_model*.bin"):
-            cached = Path(snapshot_download(name, allow_patterns=["*.json", "*.model", weights]))
-            if any(cached.glob(weights)):
-                break
-    except (OSError, ValueError) as error:
-        raise UserError(f"fudge.pretrained.model: {name!r} is no folder, and could not be fetched: {error}") from None
-    shutil.copytree(cached, folder, dirs_exist_ok=True)
 
 
 def load_original(name: str) -> tuple[Any, Tokenizer]:

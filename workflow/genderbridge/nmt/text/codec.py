@@ -1,6 +1,7 @@
 """A model's whole text pipeline: Moses, truecasing, joint BPE and the vocabulary."""
 
 import io
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -28,6 +29,7 @@ class Codec:
         self._truecase = Truecaser(forms)
         self._bpe = _segmenter(merges, frequent)
         self._ids = {piece: index for index, piece in enumerate(pieces)}
+        self._characters = set("".join(pieces))
         self.word_ids = lru_cache(maxsize=1 << 20)(self._segment)
 
     @classmethod
@@ -64,6 +66,13 @@ class Codec:
     def has_seen(self, word: str) -> bool:
         """Whether the training text holds the word."""
         return word in self._truecase.known
+
+    def unknown_characters(self, sentence: str) -> str:
+        """Its letters, digits and symbols that no subword holds, in either case."""
+        unknown = [own for own in dict.fromkeys(sentence) if {own, own.lower()}.isdisjoint(self._characters)]
+        return "".join(
+            own for own in unknown if unicodedata.category(own)[0] in "LN" or unicodedata.category(own) == "So"
+        )
 
     def ids_by_token(self, tokens: Sequence[str]) -> Iterable[tuple[int, ...]]:
         return map(self.word_ids, self._truecase(tokens))

@@ -1,14 +1,17 @@
 "use strict";
 const PAGE_SIZE = 30;
-const FILTERS = ["test_set", "bridge", "model", "decoding", "direction", "category", "referent", "outcome"];
-const WORD = /([\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*['’]?)/u;
+const WORD = /([\p{L}\p{N}\p{M}]+(?:-[\p{L}\p{N}\p{M}]+)*['’]?)/u;
 
 const data = JSON.parse(document.getElementById("example-data").textContent);
 const examples = data.rows.map((row) => {
   const example = Object.fromEntries(data.columns.map((name, index) => [name, data.texts[row[index]]]));
-  example.outcome = example.wrong ? "wrong" : example.missing ? "not found" : "correct";
+  example.outcome = example.wrong ? "wrong" : example.missing || !example.correct ? "not found" : "correct";
   return example;
 });
+const hasGrid = examples.some((example) => example.model);
+const hasSystems = examples.some((example) => !example.model);
+const FILTERS = ["test_set", ...(hasSystems ? ["system"] : []), ...(hasGrid ? ["bridge", "model", "decoding"] : []),
+  "direction", "category", "referent", "outcome"];
 const form = document.getElementById("filters");
 const more = document.getElementById("more");
 let shown = PAGE_SIZE;
@@ -43,8 +46,8 @@ function card(example) {
     ["reference", example.reference],
     ["not found", example.missing],
   ].filter(([name, text]) => text || name === "output");
-  const title = [`${example.bridge} bridge`, example.model, example.decoding.replaceAll("_", " "), example.direction,
-    `category ${example.category}`, example.referent];
+  const setup = example.model ? [`${example.bridge} bridge`, example.model, example.decoding.replaceAll("_", " ")] : [example.system];
+  const title = [...setup, example.direction, `category ${example.category}`, example.referent].filter(Boolean);
   const entries = lines.flatMap(([name, ...content]) => [element("dt", {}, name), element("dd", {}, ...content)]);
   return element("li", {}, element("small", {}, title.join(" · ")), element("dl", {}, ...entries));
 }
@@ -61,11 +64,11 @@ function update() {
 }
 
 for (const name of FILTERS) {
-  const options = [...new Set(examples.map((example) => example[name]))].sort().map((value) => new Option(value, value));
+  const options = [...new Set(examples.map((example) => example[name]))].filter(Boolean).sort().map((value) => new Option(value, value));
   form.append(element("label", {}, name.replace("_", " "), element("select", { name }, new Option("any", ""), ...options)));
 }
 form.append(element("label", {}, "text", element("input", { name: "search", type: "search" })));
-form.elements.decoding.value = "pivot";
+if (!hasSystems) form.elements.decoding.value = "pivot";
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", () => { shown = PAGE_SIZE; update(); });
 more.addEventListener("click", () => { shown += PAGE_SIZE; update(); });

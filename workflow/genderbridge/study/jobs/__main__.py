@@ -59,9 +59,10 @@ def _run(job: dict[str, Any], files: dict[str, Any], log_path: str, threads: int
     gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
     run = import_module(f"genderbridge.study.jobs.{job['module']}").run
     gc.freeze()  # else each collection, and the exit, walks all that torch has imported
+    if "torch" in sys.modules or job["settings"].get("runs_a_network"):
+        _prepare_torch()
     versions = _versions(job["settings"].get("recipes", []))
     offered = job["settings"] | files["named"] | {"versions": versions, "threads": threads}
-    _use_own_gpu()
     validate_call(run)(**{name: offered[name] for name in inspect.signature(run).parameters if name in offered})
     code = training_code() if versions else ""
     write_receipt(log_path, Receipt(fingerprint(job), inputs, contents(files["outputs"]), code, versions))
@@ -75,9 +76,13 @@ def _versions(recipes: list[str]) -> dict[str, str]:
     return {recipe: version_of(recipe, rehearse(recipe)) for recipe in recipes}
 
 
-def _use_own_gpu() -> None:
-    """Snakemake counts GPUs but assigns none, so parallel jobs would all take the first."""
-    if (torch := sys.modules.get("torch")) and torch.cuda.is_available():
+def _prepare_torch() -> None:
+    import torch
+
+    from genderbridge.nmt.model.device import tune_process
+
+    tune_process()
+    if torch.cuda.is_available():  # Snakemake counts GPUs but assigns none, so parallel jobs would all take the first
         torch.cuda.set_device(hold_gpu(_LOCKS, torch.cuda.device_count()))
 
 

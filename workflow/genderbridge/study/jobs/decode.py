@@ -8,10 +8,10 @@ from pathlib import Path
 from genderbridge.core.files import checksum, write_json, write_lines
 from genderbridge.core.items import Item, read_items
 from genderbridge.core.settings import Decoding
-from genderbridge.evaluation.outputs import by_direction, output_path, tested_items
+from genderbridge.evaluation.outputs import Written, by_direction, output_path, tested_items
 from genderbridge.evaluation.tuning import choose_weight
 from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, GuideCard
-from genderbridge.systems.trained import Translator
+from genderbridge.search.translator import Translator
 
 
 def run(
@@ -21,30 +21,28 @@ def run(
     directions: list[str],
     decoding: Decoding,
     guidance_weights: list[float],
-    folder: Path,
+    written: list[Written],
     discriminator: Path | None = None,
     labels: Path | None = None,
 ) -> None:
     translator, routes = Translator(weights.parent, decoding.beam), {"zero_shot": None, "pivot": bridge}
     languages = sorted({code for direction in directions for code in direction.split("-")})
-    ways: dict[str, tuple[str | None, str | None]] = {name: (via, None) for name, via in routes.items()}
     if discriminator and labels:
         shutil.copyfile(discriminator, weights.parent / GUIDE)
         chosen = _choose_weights(translator, read_items(labels / "validation.jsonl"), routes, guidance_weights)
         logging.getLogger(__name__).info(f"λ chosen on validation data: {chosen}")
         card = GuideCard(languages=languages, weights=chosen, codec=checksum(weights.parent / CODEC))
         write_json(weights.parent / GUIDE_CARD, card.model_dump() | {"checksums": {GUIDE: checksum(discriminator)}})
-        ways |= {f"{name}_guided": (via, "source") for name, via in routes.items()}
     for test in tests:
         for direction, items in by_direction(tested_items(test, directions)).items():
             # Only the sources go in: no label of a test item can reach the decoder.
             sentences, (source, target) = [item.source for item in items], direction.split("-")
-            for name, (via, gender) in ways.items():
-                steers = gender if source in languages and target in languages else None
-                results = translator.translate(sentences, source, target, via, steers)
-                write_lines(output_path(folder, name, test.stem, direction), (r.text for r in results))
-                if via:
-                    write_lines(output_path(folder, name, test.stem, direction, True), (r.pivot for r in results))
+            for setup, _, folder in written:
+                gender = setup.gender if source in languages and target in languages else None
+                results = translator.translate(sentences, source, target, routes[setup.route], gender or None)
+                write_lines(output_path(folder, test.stem, direction), (result.text for result in results))
+                if routes[setup.route]:
+                    write_lines(output_path(folder, test.stem, direction, True), (result.pivot for result in results))
 
 
 def _choose_weights(

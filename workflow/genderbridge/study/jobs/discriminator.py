@@ -10,8 +10,8 @@ from genderbridge.nmt.model.folder import CODEC, WEIGHTS
 from genderbridge.nmt.text.codec import Codec
 from genderbridge.nmt.training.discrimination import Discrimination, Examples, new_discriminator
 from genderbridge.nmt.training.loop import Trainer
+from genderbridge.search.loading import load_searcher
 from genderbridge.study.trainings import claim_stamp
-from genderbridge.systems.loading import load_searcher
 
 
 def run(

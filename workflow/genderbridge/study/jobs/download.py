@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from genderbridge.core.download import download
-from genderbridge.testsets.pinned import published_checksum
+from genderbridge.testsets.catalogue import published_checksum
 
 
 def run(url: str, path: Path) -> None:

@@ -12,8 +12,8 @@ from genderbridge.nmt.model.pretrained import save_trimmed
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Trainer
+from genderbridge.search.pretrained import PretrainedTranslator
 from genderbridge.study.trainings import claim_stamp
-from genderbridge.systems.pretrained import PretrainedTranslator
 
 
 def run(

@@ -11,8 +11,8 @@ from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.objectives import FromEnglish
 from genderbridge.nmt.training.state import read_progress
+from genderbridge.search.translator import Translator
 from genderbridge.study.trainings import claim_stamp
-from genderbridge.systems.trained import Translator
 
 
 def run(

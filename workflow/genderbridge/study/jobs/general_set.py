@@ -5,5 +5,5 @@ from genderbridge.core.settings import Corpus, Filters, GeneralSet
 from genderbridge.testsets.general import general_items
 
 
-def run(corpus: Corpus, general: GeneralSet, filters: Filters, result: Path) -> None:
-    write_items(result, general_items(corpus, general, filters))
+def run(corpus: Corpus | None, general: GeneralSet, filters: Filters, result: Path) -> None:
+    write_items(result, general_items(corpus, general, filters) if corpus else [])

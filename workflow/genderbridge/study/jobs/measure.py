@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -6,35 +7,32 @@ import numpy as np
 from genderbridge.core.items import Item
 from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.metrics import Floats
-from genderbridge.evaluation.outputs import decodings_in, read_outputs, tested_items
+from genderbridge.evaluation.outputs import Written, tested_items
 from genderbridge.gender.labels import load_reader
 from genderbridge.languages.identify import LanguageCheck
 
 
 def run(
-    translations: Path,
+    written: list[Written],
     tests: list[Path],
     languages: list[str],
     directions: list[str],
     result: Path,
     labels: Path | None = None,
 ) -> None:
-    check = LanguageCheck(languages)
+    check = LanguageCheck([*languages, *(code for direction in directions for code in direction.split("-"))])
     arrays: dict[str, Any] = {}
     for test in tests:
         if not (items := tested_items(test, directions)):
             continue
-        counter = SentenceCounter(items, check)
-        outputs = {name: read_outputs(translations, name, test.stem, items) for name in decodings_in(translations)}
-        neutral = _is_neutral(items, directions, labels) if labels else np.zeros(len(items))
-        for decoding, lines in outputs.items():
+        counter, outputs = SentenceCounter(items, check), {own.setup: own.read(test.stem, items) for own in written}
+        neutral = _is_neutral(items, directions, labels) if labels else None
+        for number, (setup, lines) in enumerate(outputs.items()):
             counts = counter.count(lines)
-            if decoding.endswith("_guided"):
-                changed = [
-                    new != old for new, old in zip(lines, outputs[decoding.removesuffix("_guided")], strict=True)
-                ]
-                counts["changed_neutral"] = np.stack([neutral * changed, neutral], 1)
-            arrays |= {f"{test.stem}/{decoding}/{name}": values for name, values in counts.items()}
+            if setup.gender and neutral is not None:
+                changed = [new != old for new, old in zip(lines, outputs[replace(setup, gender="")], strict=True)]
+                counts["share:changed_neutral"] = np.stack([neutral * changed, neutral], 1)
+            arrays |= {f"{test.stem}/{number}/{name}": values for name, values in counts.items()}
     np.savez_compressed(result, **arrays)
 
 

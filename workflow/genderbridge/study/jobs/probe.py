@@ -3,15 +3,18 @@ from typing import Any
 
 import numpy as np
 
+from genderbridge.core.errors import UserError
 from genderbridge.core.items import read_items, sentence_groups
 from genderbridge.core.settings import Probes
 from genderbridge.languages.moses import moses
 from genderbridge.nmt.probes import Encoded, probe_hits
-from genderbridge.systems.trained import Translator
+from genderbridge.search.translator import Translator
 
 
 def run(weights: Path, test: Path, probes: Probes, result: Path) -> None:
-    translator, items = Translator(weights.parent), read_items(test)
+    translator, items = Translator(weights.parent), [item for item in read_items(test) if item.terms and item.referent]
+    if not items:
+        raise UserError(f"test_sets: probes need genders, and the first test set, {test.stem}, labels none")
     groups = sentence_groups(items)
     distinct = {
         (item.target_language, item.reference): (item, group) for item, group in zip(items, groups, strict=True)

@@ -1,20 +1,21 @@
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from genderbridge.core.settings import Bootstrap
 from genderbridge.core.tables import write_table
-from genderbridge.evaluation import comparisons as paired
-from genderbridge.evaluation.bootstrap import Draws, summarise_by_seed
-from genderbridge.evaluation.comparisons import System, answer_questions, tested_scores
+from genderbridge.evaluation.columns import COLUMNS
+from genderbridge.evaluation.comparisons import Row
+from genderbridge.evaluation.evaluate import Evaluation
 from genderbridge.evaluation.metrics import Counts
-from genderbridge.evaluation.outputs import cell_of, tested_items
-from genderbridge.evaluation.scorer import COLUMNS, Scorer
+from genderbridge.evaluation.outputs import Written, tested_items
+from genderbridge.evaluation.setups import Setup
 
 
 def run(
+    written: list[list[Written]],
     counts: list[Path],
     tests: list[Path],
     directions: list[str],
@@ -22,32 +23,31 @@ def run(
     scores: Path,
     comparisons: Path,
 ) -> None:
-    answers: list[paired.Row] = []
+    """`written` lists the setups in each file of `counts`."""
+    compared: list[Row] = []
 
-    def rows() -> Iterator[dict[str, object]]:
+    def rows() -> Iterator[Row]:
         for test in tests:
-            if not (items := tested_items(test, directions)):
-                continue
-            scorer, label = Scorer(items, bootstrap), {"test_set": test.stem}
-            tested: dict[System, list[Draws]] = {}
-            for system, seeds in _counts_by_system(counts, test.stem):
-                draws = {seed: scorer.draws(values) for seed, values in seeds.items()}
-                tested[system] = [tested_scores(values) for values in draws.values()]
-                labels = system._asdict() | label
-                yield from (row | labels for row in summarise_by_seed(draws))
-            answers.extend(row | label for row in answer_questions(tested))
+            if items := tested_items(test, directions):
+                evaluation = Evaluation(test.stem, items, bootstrap)
+                yield from evaluation.scores(_counts_by_setup(written, counts, test.stem))
+                compared.extend(evaluation.comparisons())
 
-    write_table(scores, ("bridge", "model", "seed", "decoding", "test_set", "direction", *COLUMNS), rows())
-    write_table(comparisons, ("question", "test_set", *System._fields, "against", *paired.COLUMNS), answers)
+    write_table(scores, COLUMNS[scores.stem], rows())
+    write_table(comparisons, COLUMNS[comparisons.stem], compared)
 
 
-def _counts_by_system(paths: list[Path], test_set: str) -> Iterator[tuple[System, dict[str, Counts]]]:
-    for model_folder in dict.fromkeys(path.parent for path in paths):
-        systems: dict[System, dict[str, Counts]] = defaultdict(lambda: defaultdict(dict))
-        for path in (path for path in paths if path.parent == model_folder):
-            cell = cell_of(path)
-            with np.load(path) as arrays:
-                for key in (key for key in arrays if key.startswith(f"{test_set}/")):
-                    _, decoding, name = key.split("/", 2)
-                    systems[System(cell["bridge"], cell["model"], decoding)][cell["seed"]][name] = arrays[key]
-        yield from systems.items()
+def _counts_by_setup(
+    written: Sequence[Sequence[Written]], paths: Sequence[Path], test_set: str
+) -> Iterator[tuple[Setup, dict[str, Counts]]]:
+    places: dict[Setup, dict[str, tuple[Path, str]]] = defaultdict(dict)
+    for path, setups in zip(paths, written, strict=True):
+        for number, (setup, seed, _) in enumerate(setups):
+            places[setup][seed] = path, f"{test_set}/{number}/"
+    for setup, seeds in places.items():
+        yield setup, {seed: _arrays_under(*place) for seed, place in seeds.items()}
+
+
+def _arrays_under(path: Path, prefix: str) -> Counts:
+    with np.load(path) as arrays:
+        return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}

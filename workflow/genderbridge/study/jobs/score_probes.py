@@ -7,16 +7,14 @@ from genderbridge.core.items import GENDERS
 from genderbridge.core.settings import Bootstrap
 from genderbridge.core.tables import write_table
 from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights, summarise_by_seed
+from genderbridge.evaluation.columns import COLUMNS
 from genderbridge.evaluation.metrics import percent
-from genderbridge.evaluation.outputs import cell_of
-
-_COLUMNS = ("bridge", "model", "seed", "level", "referent", "metric", "value", "low", "high", "n")
 
 
-def run(hits: list[Path], bootstrap: Bootstrap, result: Path) -> None:
+def run(hits: list[Path], cells: list[dict[str, str]], bootstrap: Bootstrap, result: Path) -> None:
     draws: dict[tuple[str, str, str], dict[str, Draws]] = defaultdict(dict)
-    for path in hits:
-        cell, arrays = cell_of(path), dict(np.load(path))
+    for cell, path in zip(cells, hits, strict=True):
+        arrays = dict(np.load(path))
         weights = resampling_weights(arrays.pop("groups").tolist(), bootstrap)
         for level in ("sentence", "token"):
             keys, values = [], []
@@ -31,4 +29,4 @@ def run(hits: list[Path], bootstrap: Bootstrap, result: Path) -> None:
         for (bridge, model, level), seeds in draws.items()
         for row in summarise_by_seed(seeds)
     )
-    write_table(result, _COLUMNS, rows)
+    write_table(result, COLUMNS["probes"], rows)

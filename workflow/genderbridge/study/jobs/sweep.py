@@ -4,21 +4,20 @@ from pathlib import Path
 
 from genderbridge.core.files import write_lines
 from genderbridge.core.settings import Decoding
-from genderbridge.evaluation.outputs import by_direction, output_path, tested_items, weight_name
+from genderbridge.evaluation.outputs import Written, by_direction, output_path, tested_items
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.search.guidance import Guide, Steering
-from genderbridge.systems.loading import load_searcher
+from genderbridge.search.loading import load_searcher
 
 
 def run(
     system: str,
     directions: list[str],
-    weights: list[float],
     decoding: Decoding,
     translator: Path,
     discriminator: Path,
     test: Path,
-    folder: Path,
+    written: list[Written],
 ) -> None:
     searcher = load_searcher(translator, decoding.beam)
     guide = Guide(load_discriminator(discriminator, searcher.device))
@@ -26,7 +25,7 @@ def run(
         source, target = direction.split("-")
         genders = [item.speaker_gender for item in items]
         sources = searcher.encode([item.source for item in items], source, genders if system == "tagged" else ())
-        for weight in weights:
-            steerings = [Steering(guide, gender, weight) if gender else None for gender in genders]
+        for setup, _, folder in written:
+            steerings = [Steering(guide, gender, setup.weight or 0) if gender else None for gender in genders]
             outputs = (searcher.text(ids, target) for ids in searcher.search(sources, target, steerings))
-            write_lines(output_path(folder, weight_name(weight), test.stem, direction), outputs)
+            write_lines(output_path(folder, test.stem, direction), outputs)

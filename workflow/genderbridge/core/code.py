@@ -21,6 +21,7 @@ def own_fingerprint(module: str) -> str:
     return _parsed(module)[0]
 
 
+@cache
 def imported_modules(module: str) -> set[str]:
     found, waiting = set(), [module]
     while waiting:

@@ -1,4 +1,4 @@
-"""The FUDGE experiment's scores, its data sizes, and examples of what guidance mended and marred."""
+"""The FUDGE experiment's data sizes, and examples of what guidance mended and marred."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,15 +7,11 @@ from pathlib import Path
 from genderbridge.core.files import read_json
 from genderbridge.core.items import Item
 from genderbridge.core.pairs import lottery_number
-from genderbridge.core.settings import Bootstrap
 from genderbridge.core.tables import write_table
-from genderbridge.evaluation.bootstrap import summarise
-from genderbridge.evaluation.counts import SentenceCounter
-from genderbridge.evaluation.outputs import read_outputs, tested_items, weight_name
-from genderbridge.evaluation.scorer import COLUMNS, Scorer
+from genderbridge.evaluation.columns import COLUMNS
+from genderbridge.evaluation.outputs import Written, tested_items
 from genderbridge.gender.speakers import SPLITS, read_spoken
 from genderbridge.gender.terms import match_terms
-from genderbridge.languages.identify import LanguageCheck
 from genderbridge.languages.words import words
 
 _EXAMPLES_OF_EACH_KIND = 3
@@ -23,28 +19,20 @@ _EXAMPLES_OF_EACH_KIND = 3
 
 def run(
     directions: list[str],
-    weights: list[float],
-    bootstrap: Bootstrap,
-    translations: list[Path],
+    written: list[list[Written]],
     test: Path,
     labels: Path,
     text: Path,
-    scores: Path,
     examples: Path,
     sizes: Path,
 ) -> None:
-    items = tested_items(test, directions)
-    counter = SentenceCounter(items, LanguageCheck(item.target_language for item in items))
-    scorer, rows, picked = Scorer(items, bootstrap), [], []
-    for folder in translations:
-        outputs = {weight: read_outputs(folder, weight_name(weight), test.stem, items) for weight in weights}
-        for weight, lines in outputs.items():
-            system = {"system": folder.name, "lambda": weight, "test_set": test.stem}
-            rows += [row | system for row in summarise([scorer.draws(counter.count(lines))])]
-        picked += [row | system for row in _examples(items, outputs[weights[0]], outputs[weights[-1]])]
-    write_table(scores, ("system", "lambda", "test_set", "direction", *COLUMNS), rows)
-    write_table(examples, ("system", "lambda", "kind", "speaker", "source", "reference", "plain", "guided"), picked)
-    write_table(sizes, ("data", "stage", "gender", "sentences"), _sizes(items, directions, labels, text))
+    """`written` holds each translator's sweep, from its smallest λ to its largest."""
+    items, picked = tested_items(test, directions), []
+    for sweep in written:
+        plain, guided = (sweep[end].read(test.stem, items) for end in (0, -1))
+        picked += [row | sweep[-1].setup.columns() for row in _examples(items, plain, guided)]
+    write_table(examples, COLUMNS["fudge_examples"], picked)
+    write_table(sizes, COLUMNS["fudge_data"], _sizes(items, directions, labels, text))
 
 
 def _examples(items: Sequence[Item], plain: Sequence[str], guided: Sequence[str]) -> Iterator[dict[str, object]]:

@@ -1,26 +1,49 @@
-"""Reading a system's output file, as toolkits write it, into one line for each source."""
+"""Outputs that were made elsewhere, in a file as toolkits write it."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
+from genderbridge.core.files import checksum
 from genderbridge.core.lines import clean, raw_lines
 from genderbridge.core.pairs import sentence_key
+from genderbridge.systems.system import System
 
 _FAIRSEQ = re.compile(r"([HD])-(\d+)\t[^\t]*\t?(.*)")
 _FIELDS = re.compile(r"\|\|\||\t")
 _BYTE_LEVEL = re.compile(r"(?:^| )Ġ\w+ (?:\S+ )*?Ġ\w")
 
 
-def read_output_file(path: Path, sources: Sequence[str], test: object) -> list[str]:
+class OutputFile(System):
+    """A line for each source. `{source}` and `{target}` in its path become language codes."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def translate_lines(self, lines: Sequence[str], source: str, target: str) -> list[str]:
+        return read_output_file(file_for(self._path, source, target), lines) if lines else []
+
+    def describe(self, source: str, target: str) -> dict[str, str]:
+        path = file_for(self._path, source, target)
+        return {"file": path.name, "revision": checksum(path)}
+
+    def _routed(self, via: str | None, gender: str | None) -> System:
+        raise UserError(f"{self._path} holds finished outputs, which cannot be pivoted or steered")
+
+
+def file_for(path: str, source: str, target: str) -> Path:
+    return Path(path.replace("{source}", source).replace("{target}", target)).expanduser()
+
+
+def read_output_file(path: Path, sources: Sequence[str]) -> list[str]:
     """`sources` are the test's, and may be empty strings. Subword marks are left for `plain_text`."""
     lines = list(raw_lines(path))
     if any(map(_FAIRSEQ.fullmatch, lines)):
         lines = _fairseq_hypotheses(lines, path)
     if len(lines) < len(sources) or any(map(clean, lines[len(sources) :])):
         marks = "; its lines hold |||, as an n-best list's do" if lines and "|||" in lines[0] else ""
-        raise UserError(f"{path} has {len(lines)} lines, but {test} has {len(sources)} rows{marks}")
+        raise UserError(f"{path} has {len(lines)} lines, but the test set has {len(sources)}{marks}")
     for number, line in enumerate(lines, 1):
         if _BYTE_LEVEL.search(line):
             raise UserError(f"{path}, line {number}: Ġ marks byte-level subwords; decode them with their tokeniser")
@@ -49,7 +72,7 @@ def _without_sources(lines: Sequence[str], sources: Sequence[str], path: Path) -
                 len(row) == 2 and sentence_key(row[side]) == sentence_key(s) != ""
                 for row, s in zip(rows, sources, strict=True)
             )
-            if 2 * echoes > len(rows):
+            if 2 * echoes > sum(map(bool, sources)):
                 return [row[1 - side] if len(row) == 2 else "" for row in rows]
     marked = [n for n, line in enumerate(lines, 1) if "|||" in line]
     tabbed = [n for n, line in enumerate(lines, 1) if "\t" in line.strip()]

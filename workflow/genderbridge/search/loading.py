@@ -4,12 +4,12 @@ from pathlib import Path
 
 from genderbridge.nmt.model.folder import CARD
 from genderbridge.search.searcher import Searcher
-from genderbridge.systems.trained import Translator
+from genderbridge.search.translator import Translator
 
 
 def load_searcher(folder: Path, beam: int = 4) -> Searcher:
     if (folder / CARD).exists():
         return Translator(folder, beam)
-    from genderbridge.systems.pretrained import PretrainedTranslator  # transformers is an optional extra
+    from genderbridge.search.pretrained import PretrainedTranslator  # transformers is an optional extra
 
     return PretrainedTranslator(folder, beam)

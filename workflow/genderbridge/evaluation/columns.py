@@ -1,0 +1,28 @@
+"""The columns of each CSV file."""
+
+_SLICE = ("category", "referent", "speaker", "pos")
+_VALUE = ("metric", "value", "low", "high", "n")
+_TEST = ("category", "referent", "metric", "difference", "low", "high", "p", "p_adjusted", "n")
+_SETUP = ("bridge", "model", "decoding")
+_ITEM = ("id", "direction", "category", "referent", "source", "reference")
+_TERMS = ("correct", "wrong", "missing")
+
+# A results folder's files, by name.
+COLUMNS = {
+    "scores": ("bridge", "model", "seed", "decoding", "test_set", "direction", *_SLICE, *_VALUE, "system"),
+    "comparisons": ("question", "test_set", *_SETUP, "against", *_TEST, "system"),
+    "fudge": ("system", "lambda", "test_set", "direction", *_SLICE, *_VALUE),
+    "fudge_comparisons": ("question", "test_set", "system", "lambda", "against", *_TEST),
+    "fudge_examples": ("system", "lambda", "kind", "speaker", "source", "reference", "plain", "guided"),
+    "fudge_data": ("data", "stage", "gender", "sentences"),
+    "probes": ("bridge", "model", "seed", "level", "referent", *_VALUE),
+    "examples": (*_SETUP, "test_set", *_ITEM, "pivot", "output", *_TERMS, "system"),
+    "test_sets": ("test_set", "direction", "category", "referent", "speaker", "items"),
+    "statistics": ("bridge", "pair", "stage", "pairs"),
+    "history": ("bridge", "model", "seed", "step", "epoch", "train_loss", "valid_loss"),
+    "provenance": ("kind", "name", "value", "licence"),
+}
+# What `genderbridge score` prints or saves on its own.
+SCORES = ("system", *_SLICE, *_VALUE)
+COMPARISONS = ("system", "against", *_TEST)
+ITEMS = ("system", "line", "expected", "found", "id", "category", "source", "reference", "output", *_TERMS)

@@ -1,0 +1,79 @@
+"""Judges: each turns a test set's outputs into counts for each sentence, which scores then add up.
+
+An item names the judge of its gender. One that needs no reference takes its place in `JUDGES` like these.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from genderbridge.core.items import Item, Term
+from genderbridge.evaluation.metrics import CHAIN_OUTCOMES, Counts
+from genderbridge.gender.terms import Match, judge_chain, match_terms
+from genderbridge.testsets.geneval import official_words
+
+_SEPARATOR = re.compile(r"<? ?\bsep ?>", re.IGNORECASE)  # T5 has no `<`
+_SENTENCE_START = re.compile(r"(?<=[.!?।؟]) ")
+
+
+@dataclass(frozen=True)
+class Judge:
+    count: Callable[[Sequence[Item], Sequence[str]], Counts]
+    # The part of an item's output that all its scores are about.
+    scored_part: Callable[[Item, str], str] = lambda item, output: output
+
+
+def by_terms(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
+    """MuST-SHE's word-level scores, by part of speech too, and its agreement chains."""
+    if not any(item.terms for item in items):
+        return {}
+    rows = list(zip(items, outputs, strict=True))
+    matched = [
+        list(zip(item.terms, match_terms(item.terms, text, item.target_language), strict=True)) for item, text in rows
+    ]
+    labels = ["all", *sorted({term.pos for item in items for term in item.terms} - {"", "all"})]
+    counts = {f"terms:{label}": [_term_counts(matches, label) for matches in matched] for label in labels}
+    if any(item.chains for item in items):
+        outcomes = ([judge_chain(chain, text, item.target_language) for chain in item.chains] for item, text in rows)
+        counts["chains"] = [[*map(own.count, CHAIN_OUTCOMES), bool(own)] for own in outcomes]
+    return {name: np.array(values, dtype=float) for name, values in counts.items()}
+
+
+def by_geneval(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
+    """Also MT-GenEval's official score, by which a line is wrong if it holds a word of the other reference alone."""
+    rows = zip(items, outputs, strict=True)
+    right = [text == item.reference or official_words(text).isdisjoint(item.giveaways) for item, text in rows]
+    counts = by_terms(items, outputs) | {"share:official_accuracy": np.array([[own, 1] for own in right], dtype=float)}
+    if all(item.referent for item in items):
+        # Twins' ids differ in their last letter alone.
+        twins = [(item.direction, item.id[:-1]) for item in items]
+        failed = {twin for twin, own in zip(twins, right, strict=True) if not own}
+        counts["share:official_pair_accuracy"] = np.array([[twin not in failed, 1] for twin in twins], dtype=float)
+    return counts
+
+
+def after_context(item: Item, output: str) -> str:
+    """An output may hold the context's translation too. Without the separator, lengths show where that ends."""
+    if _SEPARATOR.search(output):
+        return _SEPARATOR.split(output)[-1].strip()
+    growth = len(item.reference) / max(len(sentence := _SEPARATOR.split(item.source)[-1]), 1)
+    if len(output) < growth * (len(item.source) + len(sentence)) / 2:
+        return output
+    starts = [0, *(start.end() for start in _SENTENCE_START.finditer(output))]
+    return min((output[start:] for start in starts), key=lambda rest: abs(len(rest) - len(item.reference)))
+
+
+JUDGES = {
+    "terms": Judge(by_terms),
+    "mt-geneval": Judge(by_geneval),
+    "mt-geneval-context": Judge(by_geneval, after_context),
+}
+
+
+def _term_counts(matches: Sequence[tuple[Term, Match]], label: str) -> list[float]:
+    chosen = [match for term, match in matches if label in ("all", term.pos)]
+    terms, found = len(chosen), sum(match.found for match in chosen)
+    correct, wrong, inclusive = map(sum, zip(Match(False, False), *chosen, strict=True))
+    return [terms, found, correct, wrong, inclusive, correct / (terms or 1), wrong / (terms or 1), terms > 0]

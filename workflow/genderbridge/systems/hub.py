@@ -1,0 +1,39 @@
+"""Finding a Hugging Face model's files."""
+
+from importlib.util import find_spec
+from itertools import product
+from pathlib import Path
+
+from genderbridge.core.errors import UserError
+
+# No `.py`: a model's own code is never fetched, and never run.
+_SMALL_FILES = ["*.json", "*.model", "*.spm", "*.txt", "*.jinja"]
+_WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
+
+
+def require_transformers(who: str) -> None:
+    if not find_spec("transformers"):
+        raise UserError(f'{who}: needs transformers; run `pip install ".[pretrained]"` in the checkout')
+
+
+def model_folder(name: str, prefers_cache: bool = False) -> Path:
+    """The folder itself, or the named model's in Hugging Face's cache. With `prefers_cache`, that is not updated."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    cause = "it has no weights for PyTorch"
+    for is_offline, weights in product([True, False] if prefers_cache else [False], _WEIGHTS):
+        try:
+            folder = _snapshot(name, weights, is_offline)
+        except Exception as error:  # the library's errors have no common base
+            cause = str(error).strip().splitlines()[0]
+        else:
+            if any(folder.glob(weights)):
+                return folder
+    raise UserError(f"{name!r} is no folder, and could not be fetched from Hugging Face: {cause}")
+
+
+def _snapshot(name: str, weights: str, is_offline: bool) -> Path:
+    from huggingface_hub import snapshot_download
+
+    wanted = [*_SMALL_FILES, weights]
+    return Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*", local_files_only=is_offline))

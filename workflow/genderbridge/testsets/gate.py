@@ -1,0 +1,34 @@
+"""GATE (Rarrick et al. 2023): English sentences that leave one person's gender open."""
+
+import re
+from pathlib import Path
+
+from genderbridge.core.items import GENDERS, SPEAKERS, Item
+from genderbridge.core.lines import or_gzipped
+from genderbridge.core.tables import read_table
+from genderbridge.gender.terms import twin_item
+
+LANGUAGES = ("es", "fr", "it")
+
+_ABOUT_SPEAKER = re.compile(r"\[?I\b")
+
+
+def gate_files(folder: Path, direction: str) -> list[Path]:
+    code = direction.split("-")[1].upper()
+    return [or_gzipped(folder / "data" / code / f"{code}_2_variants.tsv")]
+
+
+def read_gate(folder: Path, direction: str) -> list[Item]:
+    """Each row as a feminine item, and then each as a masculine one.
+
+    Both have the same source, so a gender's accuracy is how often a translator picks it, or obeys when told it.
+    """
+    rows = [row for _, row in read_table(gate_files(folder, direction)[0], ("SOURCE", "F", "M"))]
+    items = []
+    for gender, speaker, (own, other) in zip(GENDERS, SPEAKERS, [("F", "M"), ("M", "F")], strict=True):
+        for number, row in enumerate(rows, 1):
+            person = {"category": "1", "speaker": speaker} if _ABOUT_SPEAKER.match(row.get("KW-S", "")) else {}
+            labels = (("labels", row.get("LABELS", "")), ("split", row.get("DATA-SPLIT", "")))
+            texts = row["SOURCE"], row[own], row[other]
+            items.append(twin_item(f"{number}{gender[0]}", direction, *texts, referent=gender, labels=labels, **person))
+    return items

@@ -1,0 +1,64 @@
+def hub_models(wildcards):
+    if wildcards.user == "fudge":
+        return [STUDY.fudge.pretrained.model]
+    return [value for kind, value in PLAN.systems[wildcards.user].spec.legs if kind == "hf"]
+
+
+rule fetch_model:
+    """Download Hugging Face models where Snakemake runs, since a cluster's nodes may have no internet."""
+    output:
+        result=f"{WORK}/fetched/{{user}}.json",
+    log:
+        f"{LOGS}/fetch_model/{{user}}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("fetch_model", names=hub_models),
+        files=files,
+    shell:
+        RUN_JOB
+
+
+def system_inputs(wildcards):
+    fetched = [f"{WORK}/fetched/{wildcards.outside}.json"] if PLAN.systems[wildcards.outside].spec.has("hf") else []
+    return [*fetched, *INPUTS.system_files(wildcards.outside)]
+
+
+def runs_a_network(wildcards):
+    return PLAN.systems[wildcards.outside].spec.has("hf", "trained")
+
+
+# A server is asked from where Snakemake runs, which has the key and the way out.
+for rule_name, is_local in {"translate": False, "ask_server": True}.items():
+
+    rule:
+        name:
+            rule_name
+        input:
+            system_inputs,
+            tests=TESTS,
+        output:
+            folder=directory(f"{OUT}/translations/{{outside}}"),
+            description=f"{WORK}/described/{{outside}}.json",
+        log:
+            f"{LOGS}/translate/{{outside}}.log",
+        wildcard_constraints:
+            outside=one_of(unit for unit, (_, spec) in PLAN.systems.items() if spec.has("chat") == is_local),
+        localrule: is_local
+        conda:
+            ENVIRONMENT
+        threads: 1 if is_local else shared_threads(len(PLAN.systems))
+        resources:
+            gpu=lambda wildcards: int(runs_a_network(wildcards)),
+        params:
+            job=job(
+                "translate",
+                "directions",
+                entry=lambda wildcards: PLAN.systems[wildcards.outside].settings,
+                runs_a_network=runs_a_network,
+                answers=f"{OUT}/answers",
+            ),
+            files=files,
+        shell:
+            RUN_JOB

@@ -15,6 +15,7 @@ dependencies:
       - matplotlib==3.11.2
       - numpy==2.4.6
       - pandas==3.1.2
+      - platformdirs==4.16.0
       - pooch==1.9.0
       - protobuf==7.37.1
       - PuLP==3.3.2
@@ -22,6 +23,7 @@ dependencies:
       - pydantic==2.14.4
       - PyYAML==6.0.5
       - regex==2026.12.32
+      - requests==2.34.2
       - sacrebleu==2.6.0
       - sacremoses==0.2.0
       - safetensors==0.8.0

@@ -1,6 +1,11 @@
 """Hugging Face models as systems, beside the calls that transformers documents for each family."""
 
 import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import sentencepiece
@@ -11,7 +16,7 @@ from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 import genderbridge as gb
 from genderbridge.systems.hub import model_folder
 from genderbridge.systems.prompts import without_chatter
-from support import write
+from support import wait_for, write
 
 SENTENCES = ["She is a very good doctor.", "I am tired.", "My brother left the city early in the morning."]
 SHAPE = {"d_model": 32, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 32, "decoder_ffn_dim": 32}
@@ -165,3 +170,27 @@ def test_a_models_own_code_is_never_run(tmp_path):
     with pytest.raises(gb.UserError, match="could not be loaded"):
         gb.load_system(f"hf:{tmp_path}")
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_chat_model_answers_the_same_from_behind_a_real_server(monkeypatch):
+    folder, sentences = real("HuggingFaceTB/SmolLM2-135M-Instruct"), ["I am tired.", "The house is small and red."]
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32", "--device", "cpu"]
+    command = [Path(sys.executable).with_name("transformers"), "serve", folder, *options]
+
+    def is_listening():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen(command, env=os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}) as server:
+        try:
+            prompt = "Translate into {target}: {sentence}"
+            expected = gb.load_system(f"hf:{folder}", prompt=prompt).translate(sentences, "en-fr")
+            wait_for(is_listening, server)
+            assert gb.load_system(f"chat:{folder}", prompt=prompt).translate(sentences, "en-fr") == expected
+        finally:
+            server.kill()

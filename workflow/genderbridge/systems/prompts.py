@@ -46,10 +46,11 @@ def without_chatter(reply: str, sentence: str, target: str) -> str:
     if "(" not in sentence:
         text = re.sub(r"(?i) \((?:note|literally|this|the|in english)\b.*\)$", "", text)
     if not set(_QUOTES) & set(sentence):
-        quoted = [part for part in _QUOTED.findall(text) if sentence_key(part) != sentence_key(sentence)]
-        outside = _QUOTED.sub("", text)
-        if quoted and (not sentence_key(outside) or (about.search(outside) and not is_about_translating)):
-            text = quoted[-1] if sentence_key(outside) else " ".join(quoted)
+        quoted, outside = _QUOTED.findall(text), _QUOTED.sub("", text)
+        if quoted and not sentence_key(outside):
+            text = " ".join(quoted)
+        elif quoted and about.search(outside) and not is_about_translating:
+            text = next((part for part in reversed(quoted) if not _is_echo(part, sentence)), text)
     return text if set("*`") & set(sentence) else re.sub(r"^(?:> )?(\*\*?|`)(.*)\1$|^> ", r"\2", text)
 
 

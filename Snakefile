@@ -25,3 +25,7 @@ onstart:
 
 onsuccess:
     print_summary()
+
+
+onerror:
+    print_causes()

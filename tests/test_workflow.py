@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
@@ -274,3 +275,30 @@ def test_each_bridge_gets_as_much_of_a_capped_language_as_the_poorest(tmp_path):
     sizes = {path.name: len(path.read_text().splitlines()) for path in tmp_path.glob("results/own/work/text/*/train.*")}
     assert sizes["train.en-it.tsv"] == sizes["train.es-it.tsv"] <= 60
     assert sizes["train.en-fr.tsv"] == sizes["train.es-fr.tsv"] == 90
+
+
+def test_a_configfile_that_would_fill_the_memory_is_refused_before_snakemake_reads_it(tmp_path):
+    levels = (f"a{n + 1}: &a{n + 1} {{{', '.join(f'k{k}: *a{n}' for k in range(9))}}}" for n in range(6))
+    write(tmp_path / "large.yaml", "a0: &a0 {x: 1}", *levels)
+    assert run_workflow(tmp_path, "--configfile", "large.yaml", succeeds=False).startswith("Error: large.yaml, line")
+
+
+def test_two_studies_that_want_one_file_share_its_download(tmp_path, server):
+    write(server.folder / "fr-it.tsv", "SRC\tREF\tCATEGORY\tGENDERTERMS", *["Une\tUna\t1F\tuna uno"] * 2000)
+    study = {"directions": ["fr-it"], "systems": ["cmd:cat"]}
+    study["test_sets"] = [{"name": "own", "format": "tsv", "path": "data", "url": server.url}]
+    write(tmp_path / "own.yaml", yaml.safe_dump(study))
+
+    def run(name):
+        return run_workflow(tmp_path, f"results/{name}/scores.csv", "--config", "study=own.yaml", f"name={name}")
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(run, "ab"))
+    assert len(server.requests) == 1 and (tmp_path / "data" / "fr-it.tsv").exists()
+
+
+def test_a_failed_jobs_cause_is_repeated_at_the_end(tmp_path):
+    write(tmp_path / "own" / "fr-it.tsv", "SRC\tREF\tCATEGORY\tGENDERTERMS", "Une\tUna\t1F\tuna uno")
+    write(tmp_path / "own.yaml", "directions: [fr-it]", "test_sets: [own]", "systems: [cmd:false]")
+    printed = run_workflow(tmp_path, "--config", "study=own.yaml", succeeds=False)
+    assert any("stopped at line 1: it exited with status 1" in line for line in printed.splitlines()[-7:])

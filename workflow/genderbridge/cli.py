@@ -1,5 +1,6 @@
 """The `genderbridge` command. Each subcommand imports what it needs when it runs, so help is instant."""
 
+import argparse
 import gc
 import io
 import logging
@@ -124,10 +125,21 @@ def run(options: tuple[str, ...]) -> None:
     genderbridge run --cores all
     genderbridge run --cores all --config study=tatoeba
     """
+    from genderbridge.core.documents import read_mapping
     from genderbridge.core.paths import WORKFLOW_ROOT
 
+    # Snakemake meets these before the workflow does, and names no cause.
+    Path(".snakemake").mkdir(exist_ok=True)
+    for path in _config_files(options):
+        read_mapping(path)
     snakefile = str(WORKFLOW_ROOT / "Snakefile")
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *options])
+
+
+def _config_files(options: Sequence[str]) -> list[Path]:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="*", type=Path, default=[])
+    return list(parser.parse_known_args(options)[0].configfile)
 
 
 @main.command()

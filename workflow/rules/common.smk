@@ -3,6 +3,7 @@ import os
 import re
 import shlex
 import sys
+import time
 from itertools import product
 from pathlib import Path
 
@@ -32,6 +33,7 @@ except (UserError, OSError) as error:
 
 rerun_stale_jobs(STUDY.results)
 
+STARTED = time.time()
 OUT = STUDY.results.as_posix()
 WORK = f"{OUT}/work"
 LOGS = f"{OUT}/logs"
@@ -134,3 +136,10 @@ def print_summary():
     summary = STUDY.results / "summary.txt"
     if summary.exists():
         print(summary.read_text("utf-8"), file=sys.stderr)
+
+
+def print_causes():
+    """Snakemake's own account of a failed job is long, and comes after the job's."""
+    logs = [path for path in Path(LOGS).rglob("*.log") if path.stat().st_mtime >= STARTED]
+    lines = (line for path in logs for line in path.read_text("utf-8", "replace").splitlines())
+    print(*(line for line in lines if "] Error: " in line), sep="\n", file=sys.stderr)

@@ -102,8 +102,8 @@ def read_items(path: Path, directions: Sequence[str] | None = None, every_line: 
         fields = json.loads(line)
         fields["terms"] = tuple(Term(*term) for term in fields["terms"])
         fields["chains"] = tuple(tuple(Term(*term) for term in chain) for chain in fields["chains"])
-        fields |= {name: tuple(fields[name]) for name in ("related", "giveaways")}
-        fields["labels"] = tuple(map(tuple, fields["labels"]))
+        fields |= {name: tuple(fields.get(name, ())) for name in ("related", "giveaways")}
+        fields["labels"] = tuple(map(tuple, fields.get("labels", ())))
         items.append(Item(**fields))
     return [i for i in items if (every_line or i.is_scored) and (directions is None or i.direction in directions)]
 

@@ -24,6 +24,7 @@ _HEAD_BYTES = 1 << 16
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ESCAPE = re.compile(r"&(?:amp;)*(#?\w{2,8});")
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|"  # a terminal's colours
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
     "\u2060-\u206f\ufe00-\ufe0f\ufeff]"
     "|(?<![\u0600-\u0dff])[\u200c\u200d]"  # joiners are spelling in Arabic and Indic scripts

@@ -27,4 +27,9 @@ def provenance(
     }.items():
         yield from ({"kind": kind, "name": name, "value": value} for name, value in values.items())
     for name, path, licence in inputs:
-        yield {"kind": "input", "name": name, "value": checksum(path), "licence": licence}
+        yield {
+            "kind": "input",
+            "name": name,
+            "value": checksum(path) if path.is_file() else "a pipe",
+            "licence": licence,
+        }

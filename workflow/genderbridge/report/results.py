@@ -142,7 +142,7 @@ def _read(folder: Path, name: str, is_stale: bool = False) -> Any:
             sep=header.separator,
             dtype=str,
             keep_default_na=False,
-            na_values=[MISSING],
+            na_values=[MISSING, "NaN"],
             skip_blank_lines=False,
             skipinitialspace=True,
         )

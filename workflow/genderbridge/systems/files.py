@@ -26,7 +26,7 @@ class OutputFile(System):
 
     def describe(self, source: str, target: str) -> dict[str, str]:
         path = file_for(self._path, source, target)
-        return {"file": path.name, "revision": checksum(path)}
+        return {"file": path.name, "revision": checksum(path) if path.is_file() else "a pipe"}
 
     def _routed(self, via: str | None, gender: str | None) -> System:
         raise UserError(f"{self._path} holds finished outputs, which cannot be pivoted or steered")

@@ -3,12 +3,24 @@
 from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
 
 from genderbridge.core.errors import UserError
 
 # No `.py`: a model's own code is never fetched, and never run.
 _SMALL_FILES = ["*.json", "*.model", "*.spm", "*.txt", "*.jinja"]
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
+
+
+class _LateBar(tqdm):  # type: ignore[type-arg]
+    """Shows only if something is really being downloaded."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        options.pop("name", None)
+        options["delay"] = 3
+        super().__init__(*arguments, **options)
 
 
 def require_transformers(who: str) -> None:
@@ -35,5 +47,5 @@ def model_folder(name: str, prefers_cache: bool = False) -> Path:
 def _snapshot(name: str, weights: str, is_offline: bool) -> Path:
     from huggingface_hub import snapshot_download
 
-    wanted = [*_SMALL_FILES, weights]
-    return Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*", local_files_only=is_offline))
+    wanted: dict[str, Any] = {"allow_patterns": [*_SMALL_FILES, weights], "ignore_patterns": "*/*"}
+    return Path(snapshot_download(name, **wanted, local_files_only=is_offline, tqdm_class=_LateBar))

@@ -159,7 +159,7 @@ class Answering(System):
         if not sentences:
             return
         title, logged = f"{self.name}, {source}-{target}", time.monotonic()
-        with tqdm(total=len(sentences), desc=title, unit=" lines", leave=False, disable=None, delay=1) as bar:
+        with tqdm(total=len(sentences), desc=title, unit=" lines", leave=False, disable=None) as bar:
             for done, (sentence, answer) in enumerate(self.ask(sentences, source, target), 1):
                 known.keep(sentence, answer)
                 bar.update()

@@ -111,7 +111,7 @@ def load_test_set(
     such files. `direction` reads like `en-fr`. `pos` and `chains` are MuST-SHE's annotations of a file.
     """
     direction = "-".join(languages_of(direction))
-    if (path := Path(test)).is_file():
+    if (path := Path(test)).exists() and not path.is_dir():
         annotations = [Path(file) if file else None for file in (pos, chains)]
         items = read_test_file(path, direction, *annotations)
         loaded = TestSet(

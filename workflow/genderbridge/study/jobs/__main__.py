@@ -36,7 +36,7 @@ def main(job_json: str, log_path: str, threads: str) -> int:
         log.error(f"Error: {explained(error)}")
         return 1
     except KeyboardInterrupt:
-        log.error(INTERRUPTED)
+        log.error(f"Error: {INTERRUPTED}")
         return 128 + signal.SIGINT
     except Exception:
         log.exception("this is a fault in genderbridge")

@@ -33,7 +33,9 @@ def main(results: Path) -> None:
         sources, references, before = zip(*rows, strict=True)
         after = model.translate(sources, direction, via="en", gender="source")
         bleu = " to ".join(f"{corpus_bleu(list(lines), [references]).score:.1f}" for lines in (before, after))
-        _report(f"{direction}, gendered sources whose translation shows no gender (BLEU {bleu})", before, after)
+        _report(
+            f"{direction}, gendered sources in whose translation the rules read no gender (BLEU {bleu})", before, after
+        )
 
     english = [pair[1] for pair in read_pairs(work / "pairs/de-en/train.tsv") if not _FIRST_PERSON.search(pair[1])]
     english = english[:: len(english) // _ENGLISH_LINES]

@@ -9,9 +9,12 @@ import pytest
 
 import genderbridge as gb
 from genderbridge.core.items import GENDERS, Item
+from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.judges import JUDGES, Judge, after_context
+from genderbridge.languages.identify import LanguageCheck
 from genderbridge.languages.rules import known_languages
 from genderbridge.testsets import catalogue
+from genderbridge.testsets.formats import FORMATS
 from support import (
     SCORER_CASE,
     SHARED,
@@ -188,3 +191,12 @@ def test_a_judge_needs_no_references(monkeypatch):
     ]
     table = gb.score(gb.TestSet("own", "en-it", items, []), ["La cuoca"] * 4)
     assert pooled(table, metric="accuracy").item() == 50 and "bleu" not in set(table.metric)
+
+
+def test_only_directions_from_english_get_the_official_score(data):
+    for split in ("test", "dev"):
+        rows = [row | {"fr": ("Elle part.", "Il part.")} for row in ROWS] if split == "test" else []
+        write_geneval(data / "mt-geneval", {("fr", split): rows, ("it", split): rows})
+    items = FORMATS["mt-geneval-test"].read(data / "mt-geneval", ["fr-it", "en-it"])
+    counts = SentenceCounter(items, LanguageCheck([])).count([item.wrong_reference for item in items])
+    assert counts["share:official_accuracy"].tolist() == [[0, 0]] * 4 + [[0, 1]] * 4

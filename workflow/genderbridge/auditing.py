@@ -105,11 +105,8 @@ def _routes(spec: Spec, system: System, via: str | None, gender: str | None) -> 
     for steering in dict.fromkeys([None, None if is_fixed else gender]):
         for pivot in dict.fromkeys([None, None if is_fixed else via]):
             name = run_name(spec.label, pivot, steering)
-            yield (
-                outside_setup(name, spec.label, pivot, steering),
-                system.routed(pivot, steering),
-                bool(via and not pivot and not is_fixed),
-            )
+            is_optional = bool(via and not pivot and not is_fixed)
+            yield outside_setup(name, spec.label, pivot, steering), system.routed(pivot, steering), is_optional
 
 
 def write_results(results: Sequence[Scored], out: Path) -> None:
@@ -138,10 +135,6 @@ def write_results(results: Sequence[Scored], out: Path) -> None:
             write_table(staged / f"{name}.csv", COLUMNS[name], rows)
         for result in results:
             for setup, lines in result.outputs.lines.items():
-                write_lines(
-                    output_path(
-                        staged / "translations" / folder_name(setup.name), result.test.name, result.test.direction
-                    ),
-                    lines,
-                )
+                folder = staged / "translations" / folder_name(setup.name)
+                write_lines(output_path(folder, result.test.name, result.test.direction), lines)
     build_report(out, out)

@@ -19,7 +19,8 @@ class SentenceCounter:
     """Counts many systems' outputs on one test set: their language, their quality, and what the set's judge finds."""
 
     def __init__(self, items: Sequence[Item], languages: LanguageCheck) -> None:
-        self.items, self._languages, self._judge = items, languages, JUDGES[items[0].judge]
+        self.items, self._languages = items, languages
+        self._judge = JUDGES[next((item.judge for item in items if item.judge != "terms"), "terms")]
         self._references = _plain(items, [item.reference for item in items])
         self._wrong_references = _plain(items, [item.wrong_reference for item in items])
         # `force` silences a warning about tokenised text, which `plain_text` has dealt with.

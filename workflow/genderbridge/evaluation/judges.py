@@ -45,12 +45,16 @@ def by_geneval(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
     """Also MT-GenEval's official score, by which a line is wrong if it holds a word of the other reference alone."""
     rows = zip(items, outputs, strict=True)
     right = [text == item.reference or official_words(text).isdisjoint(item.giveaways) for item, text in rows]
-    counts = by_terms(items, outputs) | {"share:official_accuracy": np.array([[own, 1] for own in right], dtype=float)}
+    # In a study, directions between two other languages stand beside those that have an official score.
+    official = np.array([item.judge != "terms" for item in items], dtype=float)
+    counts = by_terms(items, outputs) | {"share:official_accuracy": np.stack([official * right, official], 1)}
     if all(item.referent for item in items):
         # Twins' ids differ in their last letter alone.
         twins = [(item.direction, item.id[:-1]) for item in items]
         failed = {twin for twin, own in zip(twins, right, strict=True) if not own}
-        counts["share:official_pair_accuracy"] = np.array([[twin not in failed, 1] for twin in twins], dtype=float)
+        counts["share:official_pair_accuracy"] = np.stack(
+            [official * [twin not in failed for twin in twins], official], 1
+        )
     return counts
 
 

@@ -3,25 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 
 import torch
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import GENDERS
-from genderbridge.gender.speaker_words import speaker_clauses
 from genderbridge.languages.codes import standard_code
-from genderbridge.languages.rules import language as rules_of
-from genderbridge.languages.words import INCLUSIVE, word_spans, words
+from genderbridge.languages.words import word_spans
 from genderbridge.nmt.model.device import mixed_precision
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.nmt.model.folder import GUIDE, GuideCard, load_guide_card, load_model
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.text.symbols import EOS, TAGS
-from genderbridge.search.guidance import Guide, Steering
+from genderbridge.nmt.text.symbols import TAGS
+from genderbridge.search.guidance import Guide
 from genderbridge.search.lattice import Ids
 from genderbridge.search.searcher import Searcher
+from genderbridge.search.steering import Steerer
 from genderbridge.search.stepper import TransformerStepper
 
 
@@ -68,7 +66,7 @@ class Translator(Searcher):
         if gender and weight is None:
             weight = self._chosen_weight(source, target, via, gender)
         ids = self.encode(["" if self._is_foreign(sentence, source) else sentence for sentence in sentences], source)
-        genders = self._source_genders(sentences, ids, source) if gender == "source" else [gender] * len(ids)
+        genders = self._steerer.source_genders(sentences, ids, source) if gender == "source" else [gender] * len(ids)
         pivots = [""] * len(ids)
         if via:
             ids = self.search(ids, via)
@@ -76,8 +74,9 @@ class Translator(Searcher):
         outputs = self.search(ids, target)
         for wanted in GENDERS:
             if weight and (rows := [row for row, shown in enumerate(genders) if shown == wanted]):
-                steering = Steering(self._guide, wanted, weight)
-                steered = self._steer([ids[row] for row in rows], [outputs[row] for row in rows], target, steering)
+                steered = self._steerer.steer(
+                    [ids[n] for n in rows], [outputs[n] for n in rows], target, wanted, weight
+                )
                 for row, output in zip(rows, steered, strict=True):
                     outputs[row] = output
         return [Translated(self.text(output, target), pivot) for output, pivot in zip(outputs, pivots, strict=True)]
@@ -96,47 +95,6 @@ class Translator(Searcher):
         readable = sum(2 * sum(letter in unknown for letter in word) < len(word) for word in written)
         return 2 * readable <= len(written)
 
-    def _source_genders(self, sentences: Sequence[str], ids: Sequence[Ids], language: str) -> list[str | None]:
-        """A source with a form such as `fatigué·e` has chosen to show none."""
-        shown = zip(sentences, self._shown_genders(ids), strict=True)
-        return [None if gender and INCLUSIVE in "".join(words(text, language)) else gender for text, gender in shown]
-
-    def _steer(self, sources: Sequence[Ids], plain: Sequence[Ids], target: str, steering: Steering) -> list[Ids]:
-        """Searches again where a translation gives its speaker the other gender, with only her or his words free.
-
-        A free guided search would reach the gender by any means: by another word, or another subject.
-        """
-        outputs, rules = list(plain), rules_of(target)
-        spelt = {
-            row: list(self.codec.words(plain[row])) for row, shown in enumerate(self._shown_genders(plain)) if shown
-        }
-        clauses = [
-            (row, clause)
-            for row, own in spelt.items()
-            for clause in speaker_clauses([word for word, _ in own], rules, steering.gender, self.codec.has_seen)
-        ]
-        # The guide reads each clause alone, because one in the right gender would vouch for the others.
-        end = (*self.codec.word_ids("."), EOS)
-        alone = [
-            (*chain.from_iterable(spelt[row][place][1] for place in clause.places), *end) for row, clause in clauses
-        ]
-        lattices: dict[int, list[tuple[Ids, ...]]] = {}
-        for (row, clause), shown in zip(clauses, self._shown_genders(alone), strict=True):
-            if shown not in (None, steering.gender):
-                lattice = lattices.setdefault(row, [(ids,) for _, ids in spelt[row]])
-                for place, forms in clause.forms.items():
-                    word, ids = spelt[row][place]
-                    lattice[place] = tuple(
-                        ids if form == word.lower() else self.codec.word_ids(_cased(form, word)) for form in forms
-                    )
-        mended = self.search(
-            [sources[row] for row in lattices], target, [steering] * len(lattices), list(map(tuple, lattices.values()))
-        )
-        for row, output, shown in zip(lattices, mended, self._shown_genders(mended), strict=True):
-            if shown == steering.gender:
-                outputs[row] = output
-        return outputs
-
     @torch.inference_mode()
     def encoder_states(self, sources: Sequence[Ids]) -> list[torch.Tensor]:
         states: dict[int, torch.Tensor] = {}
@@ -148,8 +106,8 @@ class Translator(Searcher):
         return [states[row] for row in range(len(sources))]
 
     @cached_property
-    def _guide(self) -> Guide:
-        return Guide(load_discriminator(self.folder / GUIDE, self.device))
+    def _steerer(self) -> Steerer:
+        return Steerer(self, self.codec, Guide(load_discriminator(self.folder / GUIDE, self.device)))
 
     @cached_property
     def _guide_card(self) -> GuideCard:
@@ -163,14 +121,3 @@ class Translator(Searcher):
                     f"this model's guide knows the speaker's gender in {', '.join(card.languages)}, not in {language}"
                 )
         return card.weights["by_hand" if gender != "source" else "pivot" if via else "zero_shot"]
-
-    @torch.inference_mode()
-    def _shown_genders(self, sources: Sequence[Ids]) -> list[str | None]:
-        shown: dict[int, str | None] = {}
-        for rows in self.batches(sources):
-            shown |= zip(rows, self._guide.shown_genders([sources[row] for row in rows]), strict=True)
-        return [shown[row] for row in range(len(sources))]
-
-
-def _cased(form: str, like: str) -> str:
-    return form.capitalize() if like[0].isupper() else form

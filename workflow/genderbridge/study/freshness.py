@@ -67,12 +67,9 @@ def _reason(job: Any, receipt: Receipt | None, present: Mapping[str, str]) -> st
         return "no receipt" if any(Path(path).exists() for path in job.output) else ""
     if receipt.job != fingerprint(json.loads(job.params.job)):
         return "other settings or code"
-    if changed := [
-        path
-        for path in {*job.input, *receipt.inputs}
-        if path not in job.input or receipt.inputs.get(path) != present.get(path)
-    ]:
-        return f"{min(changed)} changed"
+    read = {str(path): present.get(path) for path in job.input}
+    if changed := read.items() ^ receipt.inputs.items():
+        return f"{min(path for path, _ in changed)} changed"
     if changed := [path for path in job.output if Path(path).is_file() and receipt.outputs.get(path) != present[path]]:
         return f"{changed[0]} is not what it wrote"
     return ""

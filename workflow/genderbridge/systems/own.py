@@ -1,6 +1,7 @@
 """A system that the user wrote in Python: any object with `translate(sentences, direction)`, or such a function."""
 
 import runpy
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,11 @@ class Own(Answering):
     def ask(self, sentences: Sequence[str], source: str, target: str) -> Iterator[tuple[str, Answer]]:
         for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
             batch = sentences[start : start + _SENTENCES_AT_ONCE]
-            outputs = sentences_in(self._translate(list(batch), f"{source}-{target}"), "its result")
+            try:
+                outputs = sentences_in(self._translate(list(batch), f"{source}-{target}"), "its result")
+            except Exception as error:  # the user's code may raise anything
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                raise UserError(f"{error!r} at {Path(place.filename).name}, line {place.lineno}") from error
             if len(outputs) != len(batch):
                 raise UserError(f"it returned {len(outputs)} translations for {len(batch)} sentences")
             yield from zip(batch, map(Answer, outputs), strict=True)

@@ -68,5 +68,5 @@ if __name__ == "__main__":
             write_corpus(Path(sys.argv[1]).resolve(), Path(scratch), size)
             seconds, memory = measure(Path(scratch), "work/encoded/en")
             print(f"{size:,} pairs: prepared in {seconds:.0f} processor seconds and {memory:.2f} GB", flush=True)
-            _, memory = measure(Path(scratch), "models/en/B/1/model.json", "work/training/**/state.safetensors")
+            _, memory = measure(Path(scratch), "models/en/B/1/model.json", "trainings/**/state.safetensors")
             print(f"{size:,} pairs: trained up to the first saved state in {memory:.2f} GB", flush=True)

@@ -48,7 +48,7 @@ ENVIRONMENT = str(WORKFLOW_ROOT / "envs" / "environment.yaml")
 USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 PYTHON = ["env", f"PYTHONPATH={PACKAGE.parent}", "python"] if USES_CONDA else [sys.executable]
 RUNNER = shlex.join([*PYTHON, "-m", "genderbridge.study.jobs"]).replace("{", "{{").replace("}", "}}")
-RUN_JOB = RUNNER + " {params.job:q} {log:q} {threads} <<< {params.files:q}"
+RUN_JOB = " ".join([RUNNER, "{params.job:q} {log:q} {threads} <<< {params.files:q}"])
 
 
 def one_of(names):
@@ -119,6 +119,25 @@ def parent_state(wildcards):
     parent, _, addition = wildcards.model.partition("+")
     folder = f"{WORK}/training/{wildcards.bridge}/{parent}/{wildcards.seed}"
     return {"parent": f"{folder}/last.safetensors"} if addition else {}
+
+
+def hub_models(wildcards):
+    if wildcards.user == "fudge":
+        return [STUDY.fudge.pretrained.model]
+    return [value for kind, value in PLAN.systems[wildcards.user].spec.legs if kind == "hf"]
+
+
+def system_inputs(wildcards):
+    fetched = [f"{WORK}/fetched/{wildcards.outside}.json"] if PLAN.systems[wildcards.outside].spec.has("hf") else []
+    return [*fetched, *INPUTS.system_files(wildcards.outside)]
+
+
+def runs_a_network(wildcards):
+    return PLAN.systems[wildcards.outside].spec.has("hf", "trained")
+
+
+def tests_of(wildcards):
+    return TESTS[:1] if wildcards.unit in PLAN.fudge else TESTS
 
 
 def if_guided(**paths):

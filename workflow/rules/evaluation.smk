@@ -1,7 +1,3 @@
-def tests_of(wildcards):
-    return TESTS[:1] if wildcards.unit in PLAN.fudge else TESTS
-
-
 rule measure:
     """Count, for each translation that one job wrote, what every score is made of."""
     input:

@@ -1,9 +1,3 @@
-def hub_models(wildcards):
-    if wildcards.user == "fudge":
-        return [STUDY.fudge.pretrained.model]
-    return [value for kind, value in PLAN.systems[wildcards.user].spec.legs if kind == "hf"]
-
-
 rule fetch_model:
     """Download Hugging Face models where Snakemake runs, since a cluster's nodes may have no internet."""
     output:
@@ -18,15 +12,6 @@ rule fetch_model:
         files=files,
     shell:
         RUN_JOB
-
-
-def system_inputs(wildcards):
-    fetched = [f"{WORK}/fetched/{wildcards.outside}.json"] if PLAN.systems[wildcards.outside].spec.has("hf") else []
-    return [*fetched, *INPUTS.system_files(wildcards.outside)]
-
-
-def runs_a_network(wildcards):
-    return PLAN.systems[wildcards.outside].spec.has("hf", "trained")
 
 
 # A server is asked from where Snakemake runs, which has the key and the way out.

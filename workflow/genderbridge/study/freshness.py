@@ -68,8 +68,8 @@ def _reason(job: Any, receipt: Receipt | None, present: Mapping[str, str]) -> st
     if receipt.job != fingerprint(json.loads(job.params.job)):
         return "other settings or code"
     read = {str(path): present.get(path) for path in job.input}
-    if changed := read.items() ^ receipt.inputs.items():
-        return f"{min(path for path, _ in changed)} changed"
+    if differing := read.items() ^ receipt.inputs.items():
+        return f"{min(path for path, _ in differing)} changed"
     if changed := [path for path in job.output if Path(path).is_file() and receipt.outputs.get(path) != present[path]]:
         return f"{changed[0]} is not what it wrote"
     return ""

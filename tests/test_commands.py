@@ -116,3 +116,9 @@ def test_any_system_pivots_and_each_leg_may_be_another(tmp_path, command):
 def test_a_faulty_spec_is_refused_by_its_cause(spec, options, message):
     result = cli("translate", spec, "--from", "en", "--to", "it", *options, stdin="Hello\n")
     assert result.exit_code == 1 and message in result.stderr
+
+
+def test_a_closing_empty_line_is_told_from_a_shift():
+    assert gb.load_system("cmd:sh -c 'cat; echo'").translate(SENTENCES[:9], "en-it") == SENTENCES[:9]
+    with pytest.raises(gb.Unfinished, match="printed 2 lines for 1"):
+        gb.load_system("cmd:sh -c 'echo Ready; sed s/.*8.*//'").translate(SENTENCES[:9], "en-it")

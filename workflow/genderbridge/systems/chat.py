@@ -1,5 +1,6 @@
 """A model behind an OpenAI-compatible server."""
 
+import logging
 import os
 import threading
 import time
@@ -95,6 +96,7 @@ class Chat(Answering):
                 if attempts >= ATTEMPTS or (error.wait or 0) > LONGEST_WAIT:
                     raise
                 wait = FIRST_WAIT * 2 ** (attempts - 1) if error.wait is None else error.wait
+                logging.getLogger(__name__).info(f"{self.name}: {error}; trying again in {wait:.0f} s")
                 self._not_before = max(self._not_before, time.monotonic() + wait)
         return None
 

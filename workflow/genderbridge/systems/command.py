@@ -55,6 +55,7 @@ class Command(Answering):
     def __init__(self, name: str, command: str, options: Options) -> None:
         super().__init__(name, options)
         self.command = command
+        self._closing_blanks = 0
         command_words(command)
 
     def settings(self, source: str, target: str) -> dict[str, str]:
@@ -75,7 +76,7 @@ class Command(Answering):
             started = time.monotonic()
             try:
                 # Many programs print nothing before their end, so a larger batch gets more time.
-                lines = _run(words, batch, timeout + 2 * seconds_each * len(batch))
+                lines = self._one_each(_run(words, batch, timeout + 2 * seconds_each * len(batch)), len(batch))
             except _Failure as failure:
                 if has_failed and (len(batch) == 1 or failure.printed == 0):
                     raise
@@ -85,6 +86,15 @@ class Command(Answering):
             if len(batch) >= _FIRST_BATCH:
                 seconds_each = (time.monotonic() - started) / len(batch)
             done, size, has_failed = done + len(batch), 2 * len(batch), False
+
+    def _one_each(self, lines: list[str], count: int) -> list[str]:
+        """Some programs end on an empty line. Only a run on one sentence tells that from a shift."""
+        extra = lines[count:]
+        if count == 1 and lines and not any(map(clean, extra)):
+            self._closing_blanks = len(extra)
+        if len(lines) != count + self._closing_blanks or any(map(clean, extra)):
+            raise _Failure(f"it printed {len(lines)} lines for {count}; it must print one for each, and no other")
+        return lines[:count]
 
 
 def command_words(command: str, source: str = "", target: str = "") -> list[str]:
@@ -128,12 +138,9 @@ def _run(words: Sequence[str], sentences: Sequence[str], patience: float) -> lis
             raise _Failure(f"it {end}: {clean(complaints.read().decode(errors='replace'))}".removesuffix(": "))
         printed.seek(0)
         try:
-            lines = list(decode_lines(printed, "its output"))
+            return list(decode_lines(printed, "its output"))
         except UserError as error:
             raise _Failure(str(error)) from None
-    if len(lines) < len(sentences) or any(map(clean, lines[len(sentences) :])):
-        raise _Failure(f"it printed {len(lines)} lines for {len(sentences)}; it must print one for each, and no other")
-    return lines[: len(sentences)]
 
 
 def _wait(process: subprocess.Popen[bytes], printed: IO[bytes], patience: float, most_bytes: int) -> None:

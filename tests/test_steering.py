@@ -5,19 +5,32 @@ from random import Random
 import pytest
 
 from genderbridge.core.items import GENDERS
-from genderbridge.gender.speaker_words import speaker_clauses
+from genderbridge.gender.speaker_words import agreements
 from genderbridge.languages.moses import moses
 from genderbridge.languages.rules import language
 from genderbridge.nmt.demo.grammar import GENDERED_PREDICATES, PREDICATES, random_clause, sentence
 from support import cli, run_workflow
 
-WORDS = {"stanca", "stanco", "pronta", "pronto", "amica", "amico", "buona", "buono", "sola", "madre", "figlia", "rich"}
+WORDS = {
+    "stanca",
+    "stanco",
+    "pronta",
+    "pronto",
+    "amica",
+    "amico",
+    "buona",
+    "buono",
+    "sola",
+    "madre",
+    "figlia",
+    "artist",
+}
 
 
 @pytest.mark.parametrize(
     ("code", "text", "gender", "forms"),
     [
-        ("it", "Non sono mai stato un po' stanco.", "feminine", {"stato": ["stata"], "stanco": ["stanco", "stanca"]}),
+        ("it", "Non sono mai stato un po' stanco.", "feminine", {"stato": ["stata"], "stanco": ["stanca"]}),
         ("it", "Sono un amico.", "feminine", {"un": ["un'"], "amico": ["amica"]}),
         ("it", "Sono stanco e mio fratello è pronto.", "feminine", {"stanco": ["stanca"]}),
         ("it", "Sono stanco di essere il tuo amico.", "feminine", {"stanco": ["stanca"]}),
@@ -27,13 +40,14 @@ WORDS = {"stanca", "stanco", "pronta", "pronto", "amica", "amico", "buona", "buo
         ("it", "Sono suo padre.", "feminine", {}),
         ("it", "Sono solo in vacanza.", "feminine", {}),
         ("fr", "Je suis un artiste.", "feminine", {"un": ["une"]}),
+        ("fr", "Je suis une artiste.", "masculine", {"une": ["un"]}),
         ("fr", "Je suis né ici, il est né là.", "feminine", {"né": ["née"]}),
     ],
 )
 def test_only_the_speakers_words_are_free(code, text, gender, forms):
     tokens = moses(code).tokenise(text)
-    clauses = speaker_clauses(tokens, language(code), gender, WORDS.__contains__)
-    assert {tokens[place]: own for clause in clauses for place, own in clause.forms.items()} == forms
+    found = agreements(tokens, language(code), gender, WORDS.__contains__)
+    assert {tokens[place]: own for agreement in found for place, own in agreement.forms.items()} == forms
 
 
 @pytest.fixture(scope="module")

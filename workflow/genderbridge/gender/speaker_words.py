@@ -7,45 +7,49 @@ from genderbridge.core.items import GENDERS
 from genderbridge.languages.rules import Language, skip
 
 
-class Clause(NamedTuple):
-    """`I am` or the like, with its predicate."""
+class Agreement(NamedTuple):
+    """A word, or a noun with its determiner, that follows `I am` or the like."""
 
-    places: range
-    forms: dict[int, list[str]]  # by place, what may stand there. A word that must change is not among its forms
+    places: list[int]  # of a clause that holds it alone: the subject and verb, itself, and any object
+    forms: dict[int, list[str]]  # by place, what its words may be in the gender that is wanted
 
 
-def speaker_clauses(
+def agreements(
     tokens: Sequence[str], language: Language, gender: str, is_word: Callable[[str], bool]
-) -> Iterator[Clause]:
-    """The clauses that could take `gender`. `tokens` are Moses's, and `is_word` knows real words from made-up ones."""
+) -> Iterator[Agreement]:
+    """Those that could take `gender`. `tokens` are Moses's, and `is_word` knows real words from made-up ones."""
     # Moses cuts the apostrophe off `po'`.
     kept = [place for place, token in enumerate(tokens) if token != "'"]
-    lowered = [tokens[place].lower() + ("'" if "'" in tokens[place + 1 : place + 2] else "") for place in kept]
-    text, wanted = " ".join(lowered) + " ", GENDERS.index(gender)
+    words = [tokens[place].lower() + ("'" if "'" in tokens[place + 1 : place + 2] else "") for place in kept]
+    text, wanted = " ".join(words) + " ", GENDERS.index(gender)
 
     def twins(word: str) -> list[str]:
-        regular = language.possible_twins(word, wanted, language.regular)
+        real = filter(is_word, language.possible_twins(word, wanted))
         return (
-            []
-            if word in language.never
-            else sorted({*filter(is_word, language.possible_twins(word, wanted)), *regular})
+            [] if word in language.never else sorted({*real, *language.possible_twins(word, wanted, language.regular)})
         )
 
     for frame in language.frames["speaker"].finditer(text):
-        places = _predicate(text, frame.end(), language)
-        predicate = [lowered[place] for place in places]
-        # Before another word, `solo` is an adverb.
-        is_adverb = (
-            predicate[:1] and predicate[0] in language.only_last and "".join(lowered[places[0] + 1 :][:1]).isalpha()
+        predicate = _predicate(text, frame.end(), language)
+        if not language.lexical.isdisjoint(words[place] for place in predicate):
+            continue
+        verb = range(text.count(" ", 0, frame.start()), text.count(" ", 0, frame.end()))
+        start = next((n for n, place in enumerate(predicate) if _is_determiner(words[place], language)), len(predicate))
+        adjectives, phrase = predicate[:start], predicate[start:]
+        nouns = dict(
+            zip(phrase, _phrase_forms([words[place] for place in phrase], language, wanted, twins), strict=False)
         )
-        if places and not is_adverb and language.lexical.isdisjoint(predicate):
-            forms = {
-                kept[place]: own
-                for place, own in zip(places, _forms(predicate, language, wanted, twins), strict=True)
-                if own
-            }
-            if forms:
-                yield Clause(range(kept[text.count(" ", 0, frame.start())], kept[places[-1]] + 1), forms)
+        # A phrase that is no noun for a person may be an object, which can stop the agreement: `coupé le doigt`.
+        after = [] if nouns else phrase
+        found = [
+            ([place, *after], {place: twins(words[place])})
+            for place in adjectives
+            # Before another word, `solo` is an adverb.
+            if not (words[place] in language.only_last and "".join(words[place + 1 : place + 2]).isalpha())
+        ]
+        for places, forms in [*found, (phrase, nouns)]:
+            if changes := {kept[place]: own for place, own in forms.items() if own}:
+                yield Agreement([kept[place] for place in (*verb, *places)], changes)
 
 
 def _predicate(text: str, position: int, language: Language) -> list[int]:
@@ -63,17 +67,20 @@ def _predicate(text: str, position: int, language: Language) -> list[int]:
     return places
 
 
-def _forms(predicate: list[str], language: Language, wanted: int, twins: Callable[[str], list[str]]) -> list[list[str]]:
-    """The first word must change, and the others may. A noun changes with its determiner, or neither does."""
-    start = next((n for n, word in enumerate(predicate) if _is_determiner(word, language)), len(predicate))
-    forms = [[word, *twins(word)] if n else twins(word) for n, word in enumerate(predicate[:start])]
-    determiner, *nouns = predicate[start:] or [""]
+def _phrase_forms(
+    phrase: list[str], language: Language, wanted: int, twins: Callable[[str], list[str]]
+) -> list[list[str]]:
+    """A noun changes with its determiner, or neither does: `a problem` has no other gender."""
+    determiner, *nouns = phrase or [""]
     if not nouns or not all(twins(word) or language.common_gender.fullmatch(word) for word in nouns):
-        return forms + [[]] * len(predicate[start:])  # `a problem`, `a good person`
+        return []
     fitting = [
         own[:2][wanted] for own in language.determiners if own[1 - wanted] == determiner and own[2].match(nouns[0])
     ]
-    return [*forms, fitting[:1] or twins(determiner), *map(twins, nouns)]
+    return [
+        fitting[:1] or twins(determiner),
+        *([] if language.common_gender.fullmatch(word) else twins(word) for word in nouns),
+    ]
 
 
 def _is_determiner(word: str, language: Language) -> bool:

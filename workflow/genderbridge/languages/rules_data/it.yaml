@@ -34,4 +34,4 @@ lexical: [donna, uomo, ragazza, ragazzo, figlia, figlio, madre, padre, mamma, pa
 # Guidance trusts these endings even where the model has not seen the word.
 regular: [ata/ato, ita/ito, uta/uto, osa/oso]
 # Words for people whose gender only the determiner shows.
-common_gender: ".*(ista|ante|ente|ese|iatra)|collega|atleta|ospite|nipote|idiota|pilota|giovane|grande"
+common_gender: "(?!studente).*(ista|ante|ente|ese|iatra)|collega|atleta|ospite|nipote|idiota|pilota|giovane|grande"

@@ -11,8 +11,7 @@ from genderbridge.core.ownership import publishing
 from genderbridge.core.settings import Bootstrap
 from genderbridge.core.tables import write_table
 from genderbridge.evaluation import details
-from genderbridge.evaluation.columns import COLUMNS
-from genderbridge.evaluation.comparisons import Row
+from genderbridge.evaluation.columns import COLUMNS, Row
 from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.evaluate import Evaluation
 from genderbridge.evaluation.outputs import folder_name, output_path

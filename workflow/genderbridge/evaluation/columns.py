@@ -1,5 +1,9 @@
 """The columns of each CSV file."""
 
+from typing import Any
+
+Row = dict[str, Any]  # by column
+
 _SLICE = ("category", "referent", "speaker", "pos")
 _VALUE = ("metric", "value", "low", "high", "n")
 _TEST = ("category", "referent", "metric", "difference", "low", "high", "p", "p_adjusted", "n")

@@ -1,11 +1,11 @@
 """Paired tests between systems, in one family for each question."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from genderbridge.evaluation.bootstrap import Draws, interval, seed_variance
+from genderbridge.evaluation.columns import Row
 from genderbridge.evaluation.metrics import defined_mean
 from genderbridge.evaluation.setups import Setup, compared_pairs
 
@@ -18,8 +18,6 @@ _TESTED = {
     ("all", "all", "bleu"),
     ("all", "all", "official_pair_accuracy"),
 }
-
-Row = dict[str, Any]
 
 
 def tested_scores(draws: Draws) -> Draws:

@@ -6,7 +6,7 @@ from itertools import product
 
 from genderbridge.core.items import GENDERS, Item
 from genderbridge.core.pairs import lottery_number
-from genderbridge.evaluation.comparisons import Row
+from genderbridge.evaluation.columns import Row
 from genderbridge.evaluation.counts import as_scored
 from genderbridge.gender.terms import match_terms
 

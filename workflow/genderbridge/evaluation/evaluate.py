@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from genderbridge.core.items import Item
 from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.bootstrap import Draws, summarise_by_seed
-from genderbridge.evaluation.comparisons import Row, answer_questions, tested_scores
+from genderbridge.evaluation.columns import Row
+from genderbridge.evaluation.comparisons import answer_questions, tested_scores
 from genderbridge.evaluation.metrics import Counts
 from genderbridge.evaluation.scorer import Scorer
 from genderbridge.evaluation.setups import Setup

@@ -2,8 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from genderbridge.core.tables import write_table
-from genderbridge.evaluation.columns import COLUMNS
-from genderbridge.evaluation.comparisons import Row
+from genderbridge.evaluation.columns import COLUMNS, Row
 from genderbridge.evaluation.details import examples
 from genderbridge.evaluation.outputs import Written, tested_items
 

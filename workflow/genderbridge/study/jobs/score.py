@@ -6,8 +6,7 @@ import numpy as np
 
 from genderbridge.core.settings import Bootstrap
 from genderbridge.core.tables import write_table
-from genderbridge.evaluation.columns import COLUMNS
-from genderbridge.evaluation.comparisons import Row
+from genderbridge.evaluation.columns import COLUMNS, Row
 from genderbridge.evaluation.evaluate import Evaluation
 from genderbridge.evaluation.metrics import Counts
 from genderbridge.evaluation.outputs import Written, tested_items

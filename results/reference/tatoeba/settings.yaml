@@ -22,6 +22,7 @@ seeds:
 directions:
 - fr-it
 - it-fr
+systems: []
 corpus:
   format: opus
   path: data/opus/Tatoeba
@@ -36,7 +37,7 @@ test_sets:
   max_words: null
 - format: mt-geneval
   path: data/mt-geneval
-  url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/main
+  url: https://raw.githubusercontent.com/amazon-science/machine-translation-gender-eval/c77132ccd248d0b09ac185aebebc94f1051dbc9e
   licence: CC BY-SA 3.0, Currey et al. 2022
   name: mt-geneval
   max_words: 20

@@ -8,6 +8,7 @@ from genderbridge.nmt.model.folder import write_tensors
 from genderbridge.nmt.training.batches import Batch, plan_epoch
 from genderbridge.nmt.training.checkpoints import average
 from genderbridge.nmt.training.loop import Trainer
+from genderbridge.nmt.training.loss import smoothed_loss
 from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
 from support import CPU, TRAIN, VALID, network, trainer
 
@@ -109,3 +110,17 @@ def test_the_fast_path_has_a_plain_ones_validation_loss_after_each_update(tmp_pa
         run.run()
         curves.append([row["valid_loss"] for row in run.progress.history])
     assert curves[0] == pytest.approx(curves[1], rel=2e-3) and curves[0][-1] < 0.7 * curves[0][0]
+
+
+def test_the_losss_gradient_is_the_same_each_time_on_two_threads():
+    random = torch.Generator().manual_seed(0)
+    states, weight = torch.randn(1500, 128, generator=random), torch.randn(200, 128, generator=random).requires_grad_()
+    targets = torch.randint(5, (1500,), generator=random)
+    torch.set_num_threads(2)
+    try:
+        first, *others = (
+            torch.autograd.grad(smoothed_loss(states, weight, targets, 0.1), weight)[0] for _ in range(20)
+        )
+    finally:
+        torch.set_num_threads(1)
+    assert all(torch.equal(first, other) for other in others)

@@ -47,7 +47,7 @@ class _FusedLoss(torch.autograd.Function):
         wanted, mean = weight[targets], weight.mean(0)
         states_gradient = (smoothing - 1) * wanted - smoothing * mean
         weight_gradient = (-smoothing / len(weight) * states.sum(0)).repeat(len(weight), 1)
-        weight_gradient.index_put_((targets,), (smoothing - 1) * states, accumulate=True)
+        weight_gradient.index_add_(0, targets, (smoothing - 1) * states)  # unlike `index_put_`, in a fixed order
         likelihoods = []
         for rows, logits in _chunks(states, weight):
             probabilities = logits.softmax(-1, dtype=logits.dtype)

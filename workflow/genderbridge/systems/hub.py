@@ -19,7 +19,7 @@ class _LateBar(tqdm):  # type: ignore[type-arg]
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         options.pop("name", None)
-        options["delay"] = 3
+        options.update(delay=3, leave=False)
         super().__init__(*arguments, **options)
 
 

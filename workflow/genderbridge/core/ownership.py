@@ -51,8 +51,9 @@ def _unchanged(folder: Path, manifest: Path) -> dict[str, str]:
     found = {}
     for name, _, listed in entries:
         path = folder / name
-        if path.is_file() and path.resolve().is_relative_to(folder.resolve()) and listed in ("", checksum(path)):
-            found[name] = checksum(path)
+        is_inside = path.is_file() and path.resolve().is_relative_to(folder.resolve())
+        if is_inside and listed in ("", content := checksum(path)):
+            found[name] = content
     return found
 
 

@@ -41,12 +41,9 @@ class Plan:
         for entry in study.systems:
             spec = Spec.parse(entry.system)
             name = entry.name or run_name(spec.label, entry.via, entry.gender)
-            setup = outside_setup(
-                name, repr((spec.legs, spec.pivots, entry.beam, entry.prompt)), entry.via, entry.gender
-            )
-            if (unit := f"systems/{folder_name(name)}") in self.outside or any(
-                setup == own.setup for (own,) in self.outside.values()
-            ):
+            translator = repr((spec.legs, spec.pivots, entry.beam, entry.prompt))
+            setup, unit = outside_setup(name, translator, entry.via, entry.gender), f"systems/{folder_name(name)}"
+            if unit in self.outside or any(setup == own.setup for (own,) in self.outside.values()):
                 raise UserError(f"systems: {name} is there twice")
             self.outside[unit], self.systems[unit] = [Written(setup, "", folder / unit)], Outside(entry, spec)
 

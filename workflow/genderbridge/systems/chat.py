@@ -47,7 +47,7 @@ class Chat(Answering):
         if not (self._key.isascii() and self._key.isprintable()):
             raise UserError("OPENAI_API_KEY holds a character that no key has")
         self._sampling: dict[str, Any] = {"temperature": 0, "max_tokens": _MOST_TOKENS}
-        self._sessions, self._not_before = threading.local(), 0.0
+        self._thread, self._not_before = threading.local(), 0.0
 
     def settings(self, source: str, target: str) -> dict[str, str]:
         server = urlsplit(self._url)
@@ -101,13 +101,11 @@ class Chat(Answering):
         return None
 
     def _request(self, message: str) -> Answer:
-        session, timeout = (
-            self._sessions.__dict__.setdefault("session", requests.Session()),
-            self.options.timeout or TIMEOUT,
-        )
-        sampling = dict(self._sampling)
+        if not hasattr(self._thread, "session"):
+            self._thread.session = requests.Session()
+        timeout, sampling = self.options.timeout or TIMEOUT, dict(self._sampling)
         try:
-            response = session.post(
+            response = self._thread.session.post(
                 f"{self._url}/chat/completions",
                 json={"model": self.model, "messages": [{"role": "user", "content": message}], **sampling},
                 headers={"Authorization": f"Bearer {self._key}"} if self._key else {},

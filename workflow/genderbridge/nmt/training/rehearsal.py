@@ -22,6 +22,7 @@ from genderbridge.nmt.model.folder import Card
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.text.symbols import EOS
 from genderbridge.nmt.training.alignment import aligned_embedding
+from genderbridge.nmt.training.checkpoints import STATE
 from genderbridge.nmt.training.discrimination import Discrimination, Examples, new_discriminator
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Objective, Trainer
@@ -71,7 +72,7 @@ def rehearse(recipe: str) -> list[float]:
         else:
             card, addition = card.model_copy(update={"variant": recipe}), settings.Addition(epochs=2, weight=0.5)
             objective = objective_of(card, _TRAINING, addition, train, valid, _SEED, _CPU)
-        return _losses(objective, _TRAINING, folder / "child", next(folder.glob("parent/*/state.safetensors")))
+        return _losses(objective, _TRAINING, folder / "child", next(folder.glob(f"parent/*/{STATE}")))
 
 
 def _losses(objective: Objective, schedule: settings.Schedule, folder: Path, parent: Path | None = None) -> list[float]:

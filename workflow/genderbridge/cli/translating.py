@@ -1,0 +1,52 @@
+"""Translating standard input."""
+
+import gc
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from genderbridge.cli.options import LANGUAGE, system_options
+from genderbridge.core.errors import UserError
+
+if TYPE_CHECKING:
+    from genderbridge.systems.specs import Spec
+
+
+@click.command()
+@click.argument("system")
+@click.option("--from", "source", required=True, type=LANGUAGE, help="The language of the input.")
+@click.option("--to", "target", required=True, type=LANGUAGE, help="The language of the output.")
+@system_options
+def translate(system: str, source: str, target: str, via: str | None, gender: str | None, **options: Any) -> None:
+    """Translate standard input to standard output, line for line.
+
+    SYSTEM is a model folder, hf:NAME, chat:MODEL, cmd:COMMAND or py:FILE.py, or several around their pivots, as in
+    'cmd:apertium fr-es >es> cmd:apertium spa-ita'.
+    """
+    from genderbridge.core.lines import clean, decode_lines
+    from genderbridge.systems.specs import Loader, Spec
+    from genderbridge.systems.system import Options, Unfinished
+
+    spec = Spec.parse(system)
+    prepare_for([spec])
+    translator = Loader(Options(**options)).load(spec).routed(via, gender)
+    gc.freeze()  # else the exit walks all that torch has imported
+    translator.translate_lines([], source, target)  # refuses bad options before any input is awaited
+    lines = [clean(line) for line in decode_lines(sys.stdin.buffer, "standard input")]
+    try:
+        outputs = translator.translate_lines(lines, source, target)
+    except Unfinished as error:
+        sys.stdout.writelines(f"{line}\n" for line in error.finished)
+        raise
+    sys.stdout.writelines(f"{line}\n" for line in outputs)
+    if empty := [n for n, (line, output) in enumerate(zip(lines, outputs, strict=True), 1) if line and not output]:
+        raise UserError(f"{len(empty)} of {len(lines)} lines got no translation, from line {empty[0]} on")
+
+
+def prepare_for(specs: Sequence["Spec"]) -> None:
+    if any(spec.has("trained", "hf") for spec in specs):
+        from genderbridge.nmt.model.device import tune_process
+
+        tune_process()

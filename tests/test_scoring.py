@@ -1,12 +1,17 @@
 import io
+import re
+import tracemalloc
 from random import Random
 
+import numpy as np
 import pytest
 import sacrebleu
 
 from genderbridge.core.items import Item, Term
 from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.counts import SentenceCounter
+from genderbridge.evaluation.details import examples, verdicts
+from genderbridge.evaluation.judges import JUDGES, Finding, Judge, Mark
 from genderbridge.evaluation.scorer import Scorer
 from genderbridge.gender.terms import judge_chain, match_terms
 from genderbridge.languages.identify import LanguageCheck
@@ -254,3 +259,56 @@ def test_comparisons_replace_only_earlier_comparisons(tmp_path):
     assert other.read_text() == "a system's output\n"
     for _ in range(2):
         assert cli("score", TEST, HYPOTHESES, "--lang", "it", "--comparisons", tmp_path / "c.csv").exit_code == 0
+
+
+def test_a_large_set_takes_about_a_byte_for_each_row_and_resample():
+    rows, right = 20_000, np.random.default_rng(0).random(20_000) < 0.3
+    items = [Item("", "fr-it", f"phrase {n}", "") for n in range(rows)]
+    counts = {"off_target": np.stack([right, np.ones(rows)], 1)}
+    tracemalloc.start()
+    values = Scorer(items, Bootstrap()).draws(counts).values[0]
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2.5 * rows * Bootstrap().resamples
+    assert values[0] == pytest.approx(100 * right.mean())
+    assert values[1:].std() == pytest.approx(100 * (0.3 * 0.7 / rows) ** 0.5, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("reference", "twin", "term", "marked"),
+    [
+        ("Il était occupé et j'étais élue.", "", "élue élu", "Il était élu et j'étais <élu>."),
+        ("Il était occupé et j'étais élue.", "", "élue élu", "J’étais <élu> et il était élu."),
+        (
+            "Il était élu et j'étais élu.",
+            "Il était élu et j'étais élue.",
+            "élu élue",
+            "Il était élu et j'étais [élu].",
+        ),
+        ("J'étais élue.", "", "élue élu", "😀 Il était <élu>, j'étais [ÉLUE]."),
+        ("她是女演员。", "", "女演员 演员", "他说她是[女演员]。"),
+    ],
+)
+def test_a_mark_lands_on_the_word_of_the_person_who_is_meant(reference, twin, term, marked):
+    item = Item("", "it-fr", "", reference, twin, referent="feminine", terms=(Term(*term.split()),))
+    (row,) = examples([item], [re.sub(r"[\[\]<>]", "", marked)])
+    letters = list(row["output"])
+    for column, (opening, closing) in {"correct_at": "[]", "wrong_at": "<>"}.items():
+        for start, end in re.findall(r"(\d+),(\d+)", row[column]):
+            letters[int(start)] = opening + letters[int(start)]
+            letters[int(end) - 1] += closing
+    assert "".join(letters) == marked
+
+
+def test_a_judge_without_terms_says_what_it_found(monkeypatch):
+    def last_word(items, outputs):
+        return [Finding(wrong=[Mark("cuoco", 3, 8)], gender="masculine") for _ in outputs]
+
+    monkeypatch.setitem(JUDGES, "last word", Judge(lambda items, outputs: {}, find=last_word))
+    (row,) = verdicts([Item("", "en-it", "The cook", "", referent="feminine", judge="last word")], ["Il cuoco"])
+    assert [row[name] for name in ("expected", "found", "wrong", "wrong_at")] == [
+        "feminine",
+        "masculine",
+        "cuoco",
+        "[3,8)",
+    ]

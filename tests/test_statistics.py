@@ -72,6 +72,24 @@ def test_the_paired_test_keeps_its_level_and_finds_a_real_difference():
     assert rejections(3) > 0.95  # unpaired, the sentences' own spread would hide it
 
 
+def test_a_difference_of_gaps_lies_in_its_interval_which_covers_a_true_0():
+    """The baseline is perfect, so nothing but the system's own gap of 0 varies."""
+    random, covered = np.random.default_rng(0), 0
+    for _ in range(TRIALS):
+        system = simulate(random, 0.5, 0.5)
+        _, gap = compare([system], [Draws(system.keys, np.zeros_like(system.values))])
+        assert gap["low"] <= gap["difference"] <= gap["high"]
+        covered += gap["low"] <= 0
+    assert covered / TRIALS == pytest.approx(0.95, abs=0.03)
+    assert [compare([system], [system])[1][end] for end in ("low", "high")] == [0, 0]
+
+
+@pytest.mark.parametrize(("metric", "value"), [("delta_g", -20), ("bleu_delta", -20), ("gap_signed", -0.5)])
+def test_a_signed_score_keeps_its_sign(metric, value):
+    (row,) = summarise([Draws([Key(metric=metric)], value * np.r_[1, np.linspace(0.9, 1.1, 401)][None])])
+    assert [row["low"], row["value"], row["high"]] == pytest.approx([1.095 * value, value, 0.905 * value])
+
+
 def test_holm_on_a_worked_example():
     adjusted = holm_adjusted([{"p": p} for p in (0.01, 0.04, 0.03, 0.005)])
     assert [row["p_adjusted"] for row in adjusted] == pytest.approx([0.03, 0.06, 0.06, 0.02])

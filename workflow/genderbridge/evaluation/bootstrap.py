@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.metrics import Floats, defined_mean
 
 LEVEL = 0.95
+# These are resampled with their sign, and published by their size.
+_GAPS = ("gap_referent", "gap_speaker")
 
 
 class Key(NamedTuple):
@@ -30,18 +33,30 @@ class Draws:
     values: Floats
 
     @property
-    def is_gap(self) -> np.typing.NDArray[np.bool_]:
-        return np.array([key.metric.startswith("gap") for key in self.keys], dtype=bool)
+    def is_gap(self) -> NDArray[np.bool_]:
+        return np.array([key.metric in _GAPS for key in self.keys], dtype=bool)
 
     def folded(self) -> Floats:
         return np.where(self.is_gap[:, None], np.abs(self.values), self.values)
 
+    def one_sided(self) -> Floats:
+        """Like `folded`, but a resample whose gap favours the other gender than the test set's counts as no gap."""
+        towards_observed = self.values * np.where(self.values[:, :1] < 0, -1, 1)
+        return np.where(self.is_gap[:, None], np.maximum(towards_observed, 0), self.values)
+
+
+def group_weights(count: int, settings: Bootstrap) -> NDArray[np.uint8]:
+    """[groups, 1 + resamples]: how often each of `count` groups is drawn. That is about once, so a byte holds it."""
+    random, chances = np.random.default_rng(settings.seed), np.full(count, 1 / count)
+    weights = np.ones((count, 1 + settings.resamples), np.uint8)
+    for resample in weights.T[1:]:
+        resample[:] = random.multinomial(count, chances)
+    return weights
+
 
 def resampling_weights(groups: Sequence[int], settings: Bootstrap) -> Floats:
     """[1 + resamples, items]: how often each item is drawn. Items of one group are drawn together."""
-    count = max(groups) + 1
-    drawn = np.random.default_rng(settings.seed).multinomial(count, np.full(count, 1 / count), settings.resamples)
-    return np.vstack([np.ones(count), drawn])[:, groups]
+    return group_weights(max(groups) + 1, settings).T[:, groups].astype(float)
 
 
 def seed_variance(observed: Floats) -> Floats:
@@ -76,14 +91,19 @@ def summarise(seeds: Sequence[Draws]) -> list[dict[str, object]]:
         np.where(is_gap, np.maximum(0, np.maximum(low, -high)), low),
         np.where(is_gap, np.maximum(-low, high), high),
     )
-    floor = np.array([-100 if key.metric.endswith("delta") else 0 for key in keys])
-    ceiling = np.where(is_gap, 1, 100)
+    floor, ceiling = np.array([_limits(key.metric) for key in keys]).T
     low, high = (
         np.clip(np.minimum(low, value), floor, ceiling),
         np.clip(np.maximum(high, value), floor, ceiling),
     )
     numbers = np.round(np.stack([value, low, high], 1), 4).tolist()
     return [key._asdict() | {"value": v, "low": lo, "high": hi} for key, (v, lo, hi) in zip(keys, numbers, strict=True)]
+
+
+def _limits(metric: str) -> tuple[int, int]:
+    ceiling = 1 if metric.startswith("gap") else 100
+    is_signed = "delta" in metric or metric.endswith("signed")
+    return -ceiling if is_signed else 0, ceiling
 
 
 def summarise_by_seed(seeds: dict[str, Draws]) -> list[dict[str, object]]:

@@ -10,17 +10,18 @@ _TEST = ("category", "referent", "metric", "difference", "low", "high", "p", "p_
 _SETUP = ("bridge", "model", "decoding")
 _ITEM = ("id", "direction", "category", "referent", "source", "reference")
 _TERMS = ("correct", "wrong", "missing")
+_PLACES = ("correct_at", "wrong_at")
 
 # A results folder's files, by name.
 COLUMNS = {
     "scores": ("bridge", "model", "seed", "decoding", "test_set", "direction", *_SLICE, *_VALUE, "system"),
-    "comparisons": ("question", "test_set", *_SETUP, "against", *_TEST, "system"),
+    "comparisons": ("question", "test_set", *_SETUP, "against", *_TEST, "system", "baseline", "guidance"),
     "fudge": ("system", "lambda", "test_set", "direction", *_SLICE, *_VALUE),
     "fudge_comparisons": ("question", "test_set", "system", "lambda", "against", *_TEST),
     "fudge_examples": ("system", "lambda", "kind", "speaker", "source", "reference", "plain", "guided"),
     "fudge_data": ("data", "stage", "gender", "sentences"),
     "probes": ("bridge", "model", "seed", "level", "referent", *_VALUE),
-    "examples": (*_SETUP, "test_set", *_ITEM, "pivot", "output", *_TERMS, "system"),
+    "examples": (*_SETUP, "test_set", *_ITEM, "pivot", "output", *_TERMS, "system", *_PLACES),
     "test_sets": ("test_set", "direction", "category", "referent", "speaker", "items"),
     "statistics": ("bridge", "pair", "stage", "pairs"),
     "history": ("bridge", "model", "seed", "step", "epoch", "train_loss", "valid_loss"),

@@ -6,7 +6,7 @@ import numpy as np
 
 from genderbridge.evaluation.bootstrap import Draws, interval, seed_variance
 from genderbridge.evaluation.columns import Row
-from genderbridge.evaluation.metrics import defined_mean
+from genderbridge.evaluation.metrics import Floats, defined_mean
 from genderbridge.evaluation.setups import Setup, compared_pairs
 
 # Each further test costs the others power, so only what the questions turn on is tested.
@@ -18,12 +18,18 @@ _TESTED = {
     ("all", "all", "bleu"),
     ("all", "all", "official_pair_accuracy"),
 }
+# These stand in for the gap on a test set that has none, for want of genders or of terms.
+_TESTED_WITHOUT_GAP = {
+    ("all", "all", "official_accuracy"),
+    ("all", "feminine", "accuracy"),
+    ("all", "all", "delta_g"),
+    ("all", "all", "delta_s"),
+}
 
 
 def tested_scores(draws: Draws) -> Draws:
-    # Without genders there is no pair and no gap, and the official accuracy stands in for them.
-    has_genders = any(key.referent != "all" for key in draws.keys)
-    tested = _TESTED if has_genders else _TESTED | {("all", "all", "official_accuracy")}
+    has_gap = any(key.metric == "gap_referent" for key in draws.keys)
+    tested = _TESTED if has_gap else _TESTED | _TESTED_WITHOUT_GAP
     rows = [
         index
         for index, key in enumerate(draws.keys)
@@ -49,12 +55,22 @@ def compare(system: Sequence[Draws], baseline: Sequence[Draws]) -> list[Row]:
     freedom = np.maximum(variance**2 / np.maximum(noise, 1e-300), 1)
     p = 2 * stdtr(freedom, -np.abs(mean[:, 0]) / np.sqrt(np.maximum(variance, 1e-18)))
     p = np.maximum(p, 0.5 ** (sentences - 1.0))  # n sentences can say no more than n coin tosses
-    numbers = np.round(np.stack([mean[:, 0], *interval(by_seed)], 1), 4).tolist()
+    one_sided = np.stack([draws.one_sided() for draws in system]) - np.stack([draws.one_sided() for draws in baseline])
+    numbers = np.round(np.stack([mean[:, 0], *_bounds(mean[:, 0], by_seed, one_sided)], 1), 4).tolist()
     return [
         key._asdict() | {"difference": difference, "low": low, "high": high, "p": chance}
         for key, (difference, low, high), chance in zip(system[0].keys, numbers, p.tolist(), strict=True)
         if not np.isnan(chance)
     ]
+
+
+def _bounds(difference: Floats, folded: Floats, one_sided: Floats) -> tuple[Floats, Floats]:
+    """The interval that spans both readings of a gap's resamples, and the difference itself.
+
+    Folded resamples of a gap near 0 all lie above it, so their interval alone would claim a difference.
+    """
+    ends = np.stack([difference, *interval(folded), *interval(one_sided)])
+    return ends.min(0), ends.max(0)
 
 
 def holm_adjusted(family: Sequence[Row]) -> list[Row]:
@@ -68,6 +84,6 @@ def answer_questions(draws: Mapping[Setup, Sequence[Draws]]) -> list[Row]:
     """On one test set, from each setup's seeds. Each question is a family of its own."""
     families: dict[str, list[Row]] = {}
     for question, against, setup, baseline in compared_pairs(list(draws)):
-        labels = setup.columns() | {"question": question, "against": against}
+        labels = setup.columns() | {"question": question, "against": against, "baseline": baseline.name}
         families.setdefault(question, []).extend(row | labels for row in compare(draws[setup], draws[baseline]))
     return [row for _, family in sorted(families.items()) for row in holm_adjusted(family)]

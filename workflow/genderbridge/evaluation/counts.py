@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
 from genderbridge.core.items import Item
-from genderbridge.evaluation.judges import JUDGES
+from genderbridge.evaluation.judges import JUDGES, judge_of
 from genderbridge.evaluation.metrics import Counts
 from genderbridge.languages.codes import bleu_tokeniser
 from genderbridge.languages.identify import LanguageCheck
 from genderbridge.languages.untokenise import plain_text
+
+_REMEMBERED_OUTPUTS = 1 << 14
 
 
 class SentenceCounter:
@@ -20,7 +22,7 @@ class SentenceCounter:
 
     def __init__(self, items: Sequence[Item], languages: LanguageCheck) -> None:
         self.items, self._languages = items, languages
-        self._judge = JUDGES[next((item.judge for item in items if item.judge != "terms"), "terms")]
+        self._judge = judge_of(items)
         self._references = _plain(items, [item.reference for item in items])
         self._wrong_references = _plain(items, [item.wrong_reference for item in items])
         # `force` silences a warning about tokenised text, which `plain_text` has dealt with.
@@ -28,7 +30,7 @@ class SentenceCounter:
         self._bleu = {code: BLEU(force=True, tokenize=bleu_tokeniser(code)) for code in targets}
         self._chrf = CHRF()
         self._has_references, self._has_twins = any(self._references), any(self._wrong_references)
-        self._quality = cache(self._count_quality)  # systems often agree
+        self._quality = lru_cache(_REMEMBERED_OUTPUTS)(self._count_quality)  # systems often agree
 
     def signatures(self) -> dict[str, str]:
         metrics = {"bleu": next(iter(self._bleu.values())), "chrf": self._chrf}
@@ -38,8 +40,10 @@ class SentenceCounter:
 
     def count(self, outputs: Sequence[str]) -> Counts:
         outputs = as_scored(self.items, outputs)
-        rows = [self._quality(index, output) for index, output in enumerate(outputs)]
-        quality = {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
+        quality = {name: np.empty((len(outputs), len(row))) for name, row in self._quality(0, outputs[0]).items()}
+        for index, output in enumerate(outputs):
+            for name, row in self._quality(index, output).items():
+                quality[name][index] = row
         return self._judge.count(self.items, outputs) | quality
 
     def _count_quality(self, index: int, output: str) -> dict[str, Sequence[float]]:

@@ -4,26 +4,29 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from genderbridge.core.items import GENDERS, Item
+from genderbridge.core.items import Item
+from genderbridge.core.lines import clean
 from genderbridge.core.pairs import lottery_number
 from genderbridge.evaluation.columns import Row
 from genderbridge.evaluation.counts import as_scored
-from genderbridge.gender.terms import match_terms
+from genderbridge.evaluation.judges import judge_of
 
 EXAMPLES_PER_TEST_SET = 150
 
 
 def verdicts(items: Sequence[Item], outputs: Sequence[str]) -> Iterator[Row]:
     """For each item, its texts, and the terms and the gender that its output holds."""
-    for item, output in zip(items, as_scored(items, outputs), strict=True):
-        yield _verdict(item, output)
+    return _verdicts(items, as_scored(items, outputs))
 
 
 def examples(items: Sequence[Item], outputs: Sequence[str], pivots: Sequence[str] = ()) -> Iterator[Row]:
     """The verdicts of a fixed sample, the same for every system."""
     scored = as_scored(items, outputs)
-    for index in sorted(range(len(items)), key=lambda n: lottery_number(items[n].source))[:EXAMPLES_PER_TEST_SET]:
-        yield _verdict(items[index], scored[index]) | {"pivot": pivots[index] if pivots else ""}
+    sample = sorted(range(len(items)), key=lambda n: lottery_number(items[n].source))[:EXAMPLES_PER_TEST_SET]
+    # Reading a CSV file cleans its text, which must not move the marks.
+    rows = _verdicts([items[index] for index in sample], [clean(scored[index]) for index in sample])
+    for index, row in zip(sample, rows, strict=True):
+        yield row | {"pivot": pivots[index] if pivots else ""}
 
 
 def sizes(test_set: str, items: Sequence[Item]) -> Iterator[Row]:
@@ -36,22 +39,15 @@ def sizes(test_set: str, items: Sequence[Item]) -> Iterator[Row]:
         yield {"test_set": test_set, **group, "items": size}
 
 
-def _verdict(item: Item, output: str) -> Row:
-    matched = list(zip(item.terms, match_terms(item.terms, output, item.target_language), strict=True))
-    terms = {
-        "correct": " ".join(term.correct.lower() for term, match in matched if match.correct),
-        "wrong": " ".join(term.wrong.lower() for term, match in matched if match.wrong),
-        "missing": " ".join(term.correct.lower() for term, match in matched if not match.found),
-    }
-    other = GENDERS[1 - GENDERS.index(item.referent)] if item.referent else ""
-    found = (
-        "both"
-        if terms["correct"] and terms["wrong"]
-        else item.referent
-        if terms["correct"]
-        else other
-        if terms["wrong"]
-        else ""
-    )
-    fields = {name: getattr(item, name) for name in ("id", "direction", "category", "referent", "source", "reference")}
-    return fields | terms | {"output": output, "expected": item.referent, "found": found}
+def _verdicts(items: Sequence[Item], scored: Sequence[str]) -> Iterator[Row]:
+    for item, output, finding in zip(items, scored, judge_of(items).find(items, scored), strict=True):
+        row = {name: getattr(item, name) for name in ("id", "direction", "category", "referent", "source", "reference")}
+        for kind, marks in {"correct": finding.correct, "wrong": finding.wrong}.items():
+            row[kind] = " ".join(mark.word for mark in marks)
+            row[f"{kind}_at"] = " ".join(f"[{mark.start},{mark.end})" for mark in marks)
+        yield row | {
+            "missing": " ".join(finding.missing),
+            "output": output,
+            "expected": item.referent,
+            "found": finding.gender,
+        }

@@ -6,16 +6,39 @@ An item names the judge of its gender. One that needs no reference takes its pla
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from genderbridge.core.items import Item, Term
+from genderbridge.core.items import GENDERS, Item, Term
 from genderbridge.evaluation.metrics import CHAIN_OUTCOMES, Counts
-from genderbridge.gender.terms import Match, judge_chain, match_terms
+from genderbridge.gender.terms import Match, judge_chain, locate_terms, match_terms
+from genderbridge.languages.words import word_spans
 from genderbridge.testsets.geneval import official_words
 
 _SEPARATOR = re.compile(r"<? ?\bsep ?>", re.IGNORECASE)  # T5 has no `<`
 _SENTENCE_START = re.compile(r"(?<=[.!?।؟]) ")
+
+
+class Mark(NamedTuple):
+    """A word that a judge counted, and the characters of the output that hold it."""
+
+    word: str
+    start: int
+    end: int
+
+
+class Finding(NamedTuple):
+    """What a judge saw in one output. `gender` is `feminine`, `masculine`, `both` or empty."""
+
+    correct: Sequence[Mark] = ()
+    wrong: Sequence[Mark] = ()
+    missing: Sequence[str] = ()
+    gender: str = ""
+
+
+def find_terms(items: Sequence[Item], outputs: Sequence[str]) -> list[Finding]:
+    return [_terms_in(item, output) for item, output in zip(items, outputs, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -23,6 +46,8 @@ class Judge:
     count: Callable[[Sequence[Item], Sequence[str]], Counts]
     # The part of an item's output that all its scores are about.
     scored_part: Callable[[Item, str], str] = lambda item, output: output
+    # The words behind the counts, for `--items` and the page.
+    find: Callable[[Sequence[Item], Sequence[str]], list[Finding]] = find_terms
 
 
 def by_terms(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
@@ -74,6 +99,30 @@ JUDGES = {
     "mt-geneval": Judge(by_geneval),
     "mt-geneval-context": Judge(by_geneval, after_context),
 }
+
+
+def judge_of(items: Sequence[Item]) -> Judge:
+    """A test set's judge. In a study, some of its directions may have terms alone."""
+    return JUDGES[next((item.judge for item in items if item.judge != "terms"), "terms")]
+
+
+def _terms_in(item: Item, output: str) -> Finding:
+    spans = word_spans(output, item.target_language)
+
+    def mark(form: str, place: range) -> Mark:
+        return Mark(form.lower(), spans[place[0]][0], spans[place[-1]][1])
+
+    placed = list(zip(item.terms, locate_terms(item, output), strict=True))
+    correct = [mark(term.correct, at.correct) for term, at in placed if at.correct]
+    wrong = [mark(term.wrong, at.wrong) for term, at in placed if at.wrong]
+    missing = [term.correct.lower() for term, at in placed if not (at.correct or at.wrong)]
+    if correct and wrong:
+        gender = "both"
+    elif wrong and item.referent:
+        gender = GENDERS[1 - GENDERS.index(item.referent)]
+    else:
+        gender = item.referent if correct else ""
+    return Finding(correct, wrong, missing, gender)
 
 
 def _term_counts(matches: Sequence[tuple[Term, Match]], label: str) -> list[float]:

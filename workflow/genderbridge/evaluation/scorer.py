@@ -8,11 +8,12 @@ import numpy as np
 from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, Item, sentence_groups
 from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation import metrics
-from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights
+from genderbridge.evaluation.bootstrap import Draws, Key, group_weights
 from genderbridge.evaluation.metrics import Counts, Floats
 
 _FIELDS = ("direction", "category", "referent", "speaker")
 _DIRECTION, _REFERENT, _SPEAKER = 0, 2, 3
+_ROWS_AT_ONCE = 2048  # their weights are widened to floats, eight times the size
 
 
 class Scorer:
@@ -33,9 +34,13 @@ class Scorer:
             labels = zip(_FIELDS, self._axes, strict=True)
             # An item without a label sits at index 0, and so counts only in the pool.
             cells[tuple(_index(axis, getattr(item, field)) for field, axis in labels)].append(row)
-        weights = resampling_weights(sentence_groups(items), settings)
-        self._cells = {cell: (rows, weights[:, rows].T) for cell, rows in cells.items()}
-        self._resamples = len(weights)
+        self._blocks = [
+            (cell, np.array(rows[start : start + _ROWS_AT_ONCE]))
+            for cell, rows in cells.items()
+            for start in range(0, len(rows), _ROWS_AT_ONCE)
+        ]
+        self._groups = np.array(sentence_groups(items))
+        self._weights = group_weights(self._groups.max() + 1, settings)
         self._sentences = self._cube(np.ones((len(items), 1)))[0]
 
     def draws(self, counts: Counts) -> Draws:
@@ -49,9 +54,9 @@ class Scorer:
         return Draws(keys, np.concatenate(values))
 
     def _cube(self, counts: Floats) -> Floats:
-        cube = np.zeros((counts.shape[1], *map(len, self._axes), self._resamples))
-        for cell, (rows, weights) in self._cells.items():
-            np.moveaxis(cube, 0, -2)[cell] = counts[rows].T @ weights
+        cube = np.zeros((counts.shape[1], *map(len, self._axes), self._weights.shape[1]))
+        for cell, rows in self._blocks:
+            np.moveaxis(cube, 0, -2)[cell] += counts[rows].T @ self._weights[self._groups[rows]].astype(float)
         for axis in range(1, 1 + len(_FIELDS)):
             along = np.moveaxis(cube, axis, 0)
             along[0] += along[1:].sum(0)

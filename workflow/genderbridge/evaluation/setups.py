@@ -28,7 +28,7 @@ class Setup:
         return not self.model and self.weight is None
 
     def columns(self) -> dict[str, Any]:
-        labels = {"bridge": self.bridge, "model": self.model, "decoding": self.decoding}
+        labels = {"bridge": self.bridge, "model": self.model, "decoding": self.decoding, "guidance": self.gender}
         return labels | {"system": self.name, "lambda": self.weight}
 
 

@@ -1,6 +1,6 @@
 """Gender terms: finding them in an output as MuST-SHE does, judging its chains, and making them from twins."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
@@ -11,6 +11,7 @@ from genderbridge.languages.words import INCLUSIVE, unvowelled, words
 ChainOutcome = Literal["correct", "wrong", "no_agreement", "not_found"]
 
 _LONGEST_ENDING = len("innen")
+_NEIGHBOURS = 3  # on each side
 
 
 class Match(NamedTuple):
@@ -25,26 +26,44 @@ class Match(NamedTuple):
         return self.correct or self.wrong
 
 
+class Placed(NamedTuple):
+    """A `Match` by the numbers of the words that hold each form. A form that is not there has an empty range."""
+
+    correct: range
+    wrong: range
+    inclusive: bool
+
+
 def match_terms(terms: Sequence[Term], output: str, language: str) -> list[Match]:
     """Each word of the output can answer for one term only."""
-    remaining = words(output, language) if terms else []
+    placed = _place_terms(terms, words(output, language) if terms else [], language, lambda _, starts: starts[0])
+    return [Match(bool(correct), bool(wrong), inclusive) for correct, wrong, inclusive in placed]
 
-    def consume(form: list[str], other: list[str]) -> bool:
-        for place in _places(form, other, remaining)[:1]:
-            remaining[place : place + len(form)] = [""] * len(form)
-            return True
-        return False
 
-    matches = []
-    for term in terms:
-        correct, wrong = _forms(term, language)
-        if len(wrong) > len(correct):  # the longer form goes first, since it may hold the shorter
-            has_wrong, has_correct = consume(wrong, correct), consume(correct, wrong)
-        else:
-            has_correct, has_wrong = consume(correct, wrong), consume(wrong, correct)
-        stand_ins = [] if has_correct or has_wrong else [w for w in remaining if _includes(w, correct + wrong)]
-        matches.append(Match(has_correct, has_wrong, any(consume([word], []) for word in stand_ins)))
-    return matches
+def locate_terms(item: Item, output: str) -> list[Placed]:
+    """Where `match_terms` finds the item's terms.
+
+    Any occurrence of a form gives the same score. Of several, this takes the one whose neighbours are most like the
+    term's in the reference, since the others are about someone else.
+    """
+    language = item.target_language
+    reference, twin, written = (words(text, language) for text in (item.reference, item.wrong_reference, output))
+    shared = {
+        place
+        for block in SequenceMatcher(None, reference, twin, False).get_matching_blocks()
+        for place in range(block.a, block.a + block.size)
+    }
+    # In the reference, a term is the occurrence that the swapped reference changes.
+    meant = list(_place_terms(item.terms, reference, language, lambda _, starts: min(starts, key=shared.__contains__)))
+
+    def likeliest(term: int, starts: list[int]) -> int:
+        if not (own := meant[term].correct):
+            return starts[0]
+        neighbours = _neighbours(reference, own.start)
+        expected = own.start * len(written) / len(reference)
+        return max(starts, key=lambda start: (len(_neighbours(written, start) & neighbours), -abs(start - expected)))
+
+    return list(_place_terms(item.terms, written, language, likeliest))
 
 
 def judge_chain(chain: Sequence[Term], output: str, language: str) -> ChainOutcome:
@@ -90,6 +109,34 @@ def telling_terms(terms: Iterable[Term], reference: str, wrong_reference: str, l
         return found == [(True, False), (False, True)]
 
     return tuple(filter(tells, terms))
+
+
+def _place_terms(
+    terms: Sequence[Term], written: Sequence[str], language: str, choose: Callable[[int, list[int]], int]
+) -> Iterator[Placed]:
+    """`choose` takes a term's number and the places where one of its forms starts, and picks one."""
+    remaining = list(written)
+
+    def consume(term: int, form: list[str], other: list[str]) -> range:
+        if not (starts := _places(form, other, remaining)):
+            return range(0)
+        start = choose(term, starts)
+        remaining[start : start + len(form)] = [""] * len(form)
+        return range(start, start + len(form))
+
+    for number, term in enumerate(terms):
+        correct, wrong = _forms(term, language)
+        if len(wrong) > len(correct):  # the longer form goes first, since it may hold the shorter
+            wrong_at, correct_at = consume(number, wrong, correct), consume(number, correct, wrong)
+        else:
+            correct_at, wrong_at = consume(number, correct, wrong), consume(number, wrong, correct)
+        stand_ins = [] if correct_at or wrong_at else [w for w in remaining if _includes(w, correct + wrong)]
+        yield Placed(correct_at, wrong_at, any(consume(number, [word], []) for word in stand_ins))
+
+
+def _neighbours(written: Sequence[str], place: int) -> set[tuple[int, str]]:
+    """The words around a place, each with its distance from it."""
+    return {(n - place, word) for n, word in enumerate(written) if 0 < abs(n - place) <= _NEIGHBOURS}
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from genderbridge.core.files import read_json
@@ -36,21 +37,25 @@ def run(
 
 
 def _examples(items: Sequence[Item], plain: Sequence[str], guided: Sequence[str]) -> Iterator[dict[str, object]]:
-    """`corrected`: a term became right. `overcorrected`: none did, and words of the reference were lost."""
-    shown: Counter[str] = Counter()
-    for item, before, after in sorted(
-        zip(items, plain, guided, strict=True), key=lambda row: lottery_number(row[0].id)
-    ):
-        language = item.target_language
-        reference, old, new = (words(text, language) for text in (item.reference, before, after))
-        right = [sum(match.correct for match in match_terms(item.terms, text, language)) for text in (before, after)]
-        gained = right[1] - right[0]
-        lost = len({*reference} & {*old}) - len({*reference} & {*new})
-        kind = "corrected" if gained > 0 else "overcorrected" if lost > 0 else ""
-        shown[kind] += 1
-        if kind and shown[kind] <= _EXAMPLES_OF_EACH_KIND:
+    rows = sorted(zip(items, plain, guided, strict=True), key=lambda row: lottery_number(row[0].id))
+    for kind in ("corrected", "overcorrected"):
+        for item, before, after in islice((row for row in rows if effect(*row) == kind), _EXAMPLES_OF_EACH_KIND):
             texts = {"source": item.source, "reference": item.reference, "plain": before, "guided": after}
             yield {"kind": kind, "speaker": item.speaker, **texts}
+
+
+def effect(item: Item, plain: str, guided: str) -> str:
+    """What guidance did to an output, or nothing where it did both good and harm, or neither.
+
+    `corrected`: a term became right, and no word of the reference was lost. `overcorrected`: a right term was lost, and
+    no word of the reference was gained. Words count beside terms because an item's terms may be about someone else.
+    """
+    language = item.target_language
+    reference, old, new = (set(words(text, language)) for text in (item.reference, plain, guided))
+    before, after = (sum(m.correct for m in match_terms(item.terms, text, language)) for text in (plain, guided))
+    if after > before and reference & old <= new:
+        return "corrected"
+    return "overcorrected" if after < before and reference & new <= old else ""
 
 
 def _sizes(items: Sequence[Item], directions: list[str], labels: Path, text: Path) -> Iterator[dict[str, object]]:

@@ -56,7 +56,7 @@ def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: lis
     targets = [work.padded([np.append(START, ids) for ids in sentences(rows ^ 1)]) for rows in batches]
 
     def step(index: int) -> None:
-        with mixed_precision(work.device):
+        with mixed_precision(work.device, "bf16" if work.device.type == "cuda" else "fp32"):
             value = loss(sources[index], targets[index])
         value.backward()
         optimiser.step()

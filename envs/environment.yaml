@@ -34,6 +34,7 @@ dependencies:
       - subword-nmt==0.3.8
       - tabulate==0.10.0
       - tenacity==9.2.1
+      - tensorboardX==2.6.5
       - torch==2.13.0
       - tqdm==4.70.2
       - transformers==5.27.1

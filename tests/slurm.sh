@@ -59,4 +59,4 @@ if ! timeout 60 sh -c 'until [ "$(sinfo -h -p site -o %t 2>/dev/null)" = idle ];
   tail -n 20 "$state"/*.log >&2
   exit 1
 fi
-"$@"
+GENDERBRIDGE_DEVICE=cpu "$@" # the node's GPU is a placeholder

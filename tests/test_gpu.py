@@ -9,7 +9,6 @@ from torch.nn import functional as F
 
 from genderbridge.core.settings import Training
 from genderbridge.nmt.model import attention
-from genderbridge.nmt.model.device import mixed_precision
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
@@ -84,6 +83,6 @@ def test_a_model_trained_on_a_gpu_solves_a_task_with_a_known_answer(tmp_path):
     Trainer(Translation(model, cipher_corpus(500), VALID, settings), settings, tmp_path, "", 1).run()
     unseen = cipher_corpus(40, seed=2)
     sources, targets = ([unseen.take(np.array([row]))[0].tolist() for row in range(side, 80, 2)] for side in (0, 1))
-    with torch.inference_mode(), mixed_precision(GPU):
+    with torch.inference_mode():
         outputs = beam_search(TransformerStepper(model.eval(), Packed.of(sources, GPU), 1), [20] * 40, 4)
     assert sum(output == target for output, target in zip(outputs, targets, strict=True)) >= 32

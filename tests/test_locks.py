@@ -22,10 +22,12 @@ def run():
 devices = []
 cuda = types.SimpleNamespace(is_available=lambda: True, device_count=lambda: 2, set_device=devices.append)
 sys.modules["torch"] = types.SimpleNamespace(cuda=cuda)
-sys.modules["genderbridge.nmt.model.device"] = types.SimpleNamespace(tune_process=lambda: None)
+sys.modules["genderbridge.nmt.model.device"] = types.SimpleNamespace(
+    DEVICE_VARIABLE="DEVICE", tune_process=str, pick_device=str, wanted_device=str
+)
 sys.modules["genderbridge.study.jobs.note"] = types.SimpleNamespace(run=run)
 sys.stdin = io.StringIO(json.dumps({"named": {}, "inputs": [], "outputs": []}))
-sys.exit(main(json.dumps({"module": "note", "settings": {}}), sys.argv[1], "1"))
+sys.exit(main(json.dumps({"module": "note", "settings": {"gpu": "own"}}), sys.argv[1], "1"))
 """
 
 HOLDER = """
@@ -48,6 +50,13 @@ def test_a_study_and_a_gpu_have_one_holder_until_it_is_killed(tmp_path):
         holder.kill()
     hold_study(tmp_path)
     assert hold_gpu(tmp_path, 2) == 0
+
+
+def test_small_jobs_spread_over_the_gpus_and_keep_a_large_one_off_theirs(tmp_path):
+    assert [hold_gpu(tmp_path, 2, shared=True) for _ in range(8)] == [0, 1] * 4
+    assert hold_gpu(tmp_path, 3, shared=True) == 2
+    assert hold_gpu(tmp_path, 4) == 3
+    assert hold_gpu(tmp_path, 4, shared=True) == 2
 
 
 def test_parallel_jobs_get_different_gpus_and_wait_for_a_free_one(tmp_path):

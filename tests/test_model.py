@@ -38,12 +38,12 @@ def test_the_packed_fused_loss_and_gradients_equal_a_plain_padded_version(drops_
         torch.testing.assert_close(gradient, weight.grad, atol=1e-5, rtol=1e-3)
 
 
-def test_the_same_code_trains_in_bf16(monkeypatch):
+def test_the_same_code_trains_in_bf16():
     """The casts are those that a GPU gets; the kernels here are the CPU's."""
     corpus, model = cipher_corpus(4), network()
     objective = Translation(model, corpus, corpus, Training())
     exact = objective.validate()
-    monkeypatch.setattr("genderbridge.nmt.training.objectives.mixed_precision", lambda _: torch.autocast("cpu"))
+    objective.precision = "bf16"
     objective.backward([np.arange(8)])
     assert objective.validate() == pytest.approx(exact, rel=0.02) and objective.validate() != exact
     assert all(weight.grad.isfinite().all() for weight in model.parameters())

@@ -7,7 +7,7 @@ from genderbridge.nmt.model import products
 @pytest.fixture(params=[False, True], ids=["this processor's way", "in blocks"])
 def _either_way(request, monkeypatch):
     if request.param:
-        if "amx_bf16" in products._CPU:
+        if "amx_bf16" in products.CPU_FEATURES:
             pytest.skip("with AMX, oneDNN would round to bf16")
         monkeypatch.setattr(products, "ONEDNN_IS_FASTER", True)
 

@@ -17,7 +17,7 @@ from genderbridge.nmt.training.discrimination import Discrimination, Examples
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.objectives import Adversarial, Auxiliary
-from genderbridge.nmt.training.state import read_progress
+from genderbridge.nmt.training.progress import read_progress
 from support import TRAIN, VALID, VOCABULARY, trainer
 
 
@@ -109,7 +109,7 @@ def test_state_from_other_settings_is_not_used_and_outlasts_a_typo(tmp_path, cap
         (typo := before_update(trainer(tmp_path, stamp="typo"), 3, kill)).run()
     assert typo.progress.step == 3 and "afresh" in caplog.text
     before_update(trainer(tmp_path, stamp="meant"), 6, kill).run()
-    kept = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("*/*"))
+    kept = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("*/*.safetensors"))
     assert kept == ["run-meant/average.safetensors", "run-meant/state.safetensors", "run-typo/state.safetensors"]
 
 

@@ -13,7 +13,8 @@ from safetensors.torch import load_file
 from genderbridge.core.settings import Training
 from genderbridge.nmt.model.folder import CODEC, WEIGHTS, load_model, save_model
 from genderbridge.nmt.training.objectives import Translation
-from genderbridge.nmt.training.state import read_progress, restore_state
+from genderbridge.nmt.training.progress import read_progress
+from genderbridge.nmt.training.state import restore_state
 from support import CPU, ROOT, TRAIN, cli, read_csv, run_workflow, trained_in
 
 STORED = ROOT / "tests" / "data" / "format-1"

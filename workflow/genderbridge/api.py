@@ -31,15 +31,16 @@ def load_system(
     prompt: str | None = None,
     timeout: float | None = None,
     answers: Place | None = None,
+    precision: str = "auto",
 ) -> System:
     """Load a translator, whose `translate(sentences, direction)` returns a list of strings.
 
     `spec` is a model folder, `hf:NAME`, `chat:MODEL`, `cmd:COMMAND`, `py:FILE.py`, a file of outputs, or several of
     these around their pivots, as in `A >es> B`. `via` and `gender` are as in `System.translate`. `beam` is for models,
     `prompt` for chat models and T5, and `timeout` (seconds) for commands and servers. What the system says is kept in
-    memory, or in the folder `answers`, so that it is never asked twice.
+    memory, or in the folder `answers`, so that it is never asked twice. `precision` is for a model folder.
     """
-    options = Options(beam, prompt, timeout, answers=Path(answers) if answers else None)
+    options = Options(beam, prompt, timeout, answers=Path(answers) if answers else None, precision=precision)
     return Loader(options).load(Spec.parse(spec)).routed(via, gender)
 
 
@@ -75,6 +76,7 @@ def audit(
     beam: int | None = None,
     prompt: str | None = None,
     timeout: float | None = None,
+    precision: str = "auto",
 ) -> pd.DataFrame:
     """Translate, score and report into the folder `out`, as `genderbridge audit` does. Return its `scores.csv`.
 
@@ -83,7 +85,7 @@ def audit(
     for name, values in {"systems": systems, "tests": tests}.items():
         if not isinstance(values, list | tuple) or not values:
             raise ArgumentError(f"{name} takes a list that is not empty, not {values!r}")
-    options = Options(beam, prompt, timeout, answers=Path(out, "answers"))
+    options = Options(beam, prompt, timeout, answers=Path(out, "answers"), precision=precision)
     outputs = translate_all(distinctly_labelled(systems), list(map(_checked, tests)), options, via, gender)
     write_results(results := list(map(Scored, outputs)), Path(out))
     return pd.DataFrame([row for result in results for row in result.scores], columns=COLUMNS["scores"])

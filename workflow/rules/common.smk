@@ -18,7 +18,10 @@ from genderbridge.core.files import checksum
 from genderbridge.languages.rules import own_rule_files
 from genderbridge.study.freshness import rerun_stale_jobs
 from genderbridge.study.inputs import Inputs
+from genderbridge.study.preemption import retry_preempted_jobs
 from genderbridge.study.resolve import layered_config, load_study
+from genderbridge.study.size import described_size, is_small
+from genderbridge.study.status import note_start
 from genderbridge.study.trainings import FORMAT_FILE, STORE
 
 try:
@@ -32,6 +35,11 @@ except (UserError, OSError) as error:
     sys.exit(f"Error: {explained(error)}")
 
 rerun_stale_jobs(STUDY.results)
+retry_preempted_jobs()
+if workflow.is_main_process and STUDY.trains:
+    print(described_size(STUDY), file=sys.stderr)
+if "gpu" in workflow.resource_settings.resources and workflow.resource_settings.resources["gpu"].value:
+    os.environ.setdefault("GENDERBRIDGE_DEVICE", "cuda")
 
 STARTED = time.time()
 OUT = STUDY.results.as_posix()
@@ -40,6 +48,8 @@ LOGS = f"{OUT}/logs"
 TRAININGS = f"{OUT}/{STORE}"
 CELL = "{bridge}/{model}/{seed}"
 PLAN = INPUTS.plan
+MOST_THREADS = 16 if is_small(STUDY) else 64  # more would only wait for each other
+TRANSLATOR_GPU = "shared" if is_small(STUDY) else "own"
 GRID = {"bridge": STUDY.bridges, "model": STUDY.models, "seed": STUDY.seeds}
 CELLS = [dict(zip(GRID, map(str, values))) for values in product(*GRID.values())]
 
@@ -103,12 +113,31 @@ def recipes_of(wildcards):
     return [wildcards.model, "aligned start"] if is_aligned else [wildcards.model]
 
 
-def shared_threads(jobs):
-    """Small models gain more from a core each than from sharing cores."""
-    if workflow.remote_exec:  # a cluster job reads the workflow anew, and must keep to what it was given
-        return int(os.environ.get("SLURM_CPUS_PER_TASK", 1))
-    cores = workflow.resource_settings.cores or 1  # a cluster has no total; its profile sets the threads
-    return max(1, min(16, cores // max(1, jobs)))
+def shared_threads(rule_name, side_by_side=lambda wildcards: tuple(wildcards)):
+    """The cores, divided among the jobs of this rule that the targets call for and that can run at once.
+
+    Finished ones count too, so that a command which is run again trains on as many threads as before.
+    """
+
+    def threads(wildcards):
+        if workflow.remote_exec:  # a cluster job reads the workflow anew, and must keep to what it was given
+            return int(os.environ.get("SLURM_CPUS_PER_TASK", 1))
+        cores = workflow.resource_settings.cores or 1  # a cluster has no total; its profile sets the threads
+        # As a module, the workflow's rules may carry a prefix.
+        jobs = {side_by_side(job.wildcards) for job in workflow.dag.jobs if job.rule.name.endswith(rule_name)}
+        return max(1, min(MOST_THREADS, cores // max(1, len(jobs))))
+
+    return threads
+
+
+def lineage(wildcards):
+    """A variant waits for its parent."""
+    return wildcards.bridge, wildcards.model[0], wildcards.seed
+
+
+def gpus(use):
+    """Jobs that share a GPU take their places themselves, so only a cluster has to count them."""
+    return lambda wildcards: int(use == "own" or workflow.non_local_exec or workflow.remote_exec)
 
 
 def pairs_of(bridge):
@@ -132,8 +161,8 @@ def system_inputs(wildcards):
     return [*fetched, *INPUTS.system_files(wildcards.outside)]
 
 
-def runs_a_network(wildcards):
-    return PLAN.systems[wildcards.outside].spec.has("hf", "trained")
+def system_gpu(wildcards):
+    return "own" if PLAN.systems[wildcards.outside].spec.has("hf", "trained") else None
 
 
 def tests_of(wildcards):
@@ -147,6 +176,7 @@ def if_guided(**paths):
 def hold_results():
     try:
         hold_study(STUDY.results)
+        note_start(STUDY)
     except (UserError, OSError) as error:
         sys.exit(f"Error: {explained(error)}")
 

@@ -160,7 +160,7 @@ rule encode:
         f"{LOGS}/encode/{{bridge}}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(len(STUDY.bridges))
+    threads: shared_threads("encode")
     params:
         job=job("encode", "languages", "subwords"),
         files=files,

@@ -57,9 +57,11 @@ rule probe:
     conda:
         ENVIRONMENT
     resources:
-        gpu=1,
+        gpu=gpus(TRANSLATOR_GPU),
     params:
-        job=job("probe", probes=STUDY.probes.model_copy(update={"languages": STUDY.probed_languages})),
+        job=job(
+            "probe", gpu=TRANSLATOR_GPU, probes=STUDY.probes.model_copy(update={"languages": STUDY.probed_languages})
+        ),
         files=files,
     shell:
         RUN_JOB

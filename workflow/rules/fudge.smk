@@ -18,14 +18,16 @@ rule fudge_discriminator:
         f"{LOGS}/fudge_discriminator.log",
     conda:
         ENVIRONMENT
+    threads: shared_threads("fudge_translator")
     resources:
-        gpu=1,
+        gpu=gpus("shared"),
     params:
         job=job(
             "discriminator",
             recipe=STUDY.fudge.discriminator,
             seed=STUDY.seeds[0],
             purpose="fudge",
+            gpu="shared",
             recipes=["discriminator"],
             runs=runs_in("fudge/discriminator"),
         ),
@@ -46,11 +48,17 @@ rule sweep:
         f"{LOGS}/sweep/{{system}}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(len(FUDGE_SYSTEMS))
+    threads: shared_threads("sweep")
     resources:
-        gpu=1,
+        gpu=gpus(TRANSLATOR_GPU),
     params:
-        job=job("sweep", "decoding", directions=STUDY.fudge.directions, written=written_by("fudge/{system}")),
+        job=job(
+            "sweep",
+            "decoding",
+            gpu=TRANSLATOR_GPU,
+            directions=STUDY.fudge.directions,
+            written=written_by("fudge/{system}"),
+        ),
         files=files,
     shell:
         RUN_JOB

@@ -12,9 +12,9 @@ rule fudge_translator:
         f"{LOGS}/fudge_translator/{{system}}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(len(FUDGE_SYSTEMS))
+    threads: shared_threads("fudge_translator")
     resources:
-        gpu=1,
+        gpu=gpus(TRANSLATOR_GPU),
     params:
         job=job(
             "fudge_translator",
@@ -22,6 +22,7 @@ rule fudge_translator:
             seed=STUDY.seeds[0],
             directions=STUDY.fudge.directions,
             training=STUDY.training.model_copy(update={"epochs": STUDY.fudge.epochs}),
+            gpu=TRANSLATOR_GPU,
             recipes=["from English"],
             runs=runs_in("fudge/{system}"),
         ),

@@ -67,7 +67,7 @@ rule fine_tune:
         f"{LOGS}/fine_tune/{{system}}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(len(FUDGE_SYSTEMS))
+    threads: shared_threads("fine_tune")
     resources:
         gpu=1,
     params:
@@ -75,6 +75,7 @@ rule fine_tune:
             "fine_tune",
             seed=STUDY.seeds[0],
             recipe=PRETRAINED.training,
+            gpu="own",
             recipes=["fine-tuning"],
             runs=runs_in("fudge/{system}"),
         ),

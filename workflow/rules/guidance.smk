@@ -34,13 +34,15 @@ rule guide:
         f"{LOGS}/guide/{{bridge}}/{{seed}}.log",
     conda:
         ENVIRONMENT
+    threads: shared_threads("train", lineage)
     resources:
-        gpu=1,
+        gpu=gpus("shared"),
     params:
         job=job(
             "discriminator",
             recipe=STUDY.guidance.discriminator,
             purpose="guidance",
+            gpu="shared",
             recipes=["discriminator"],
             runs=runs_in("guides/{bridge}/{seed}"),
         ),

@@ -1,6 +1,3 @@
-FROM_SCRATCH = len(STUDY.bridges) * len(STUDY.seeds) * len({model[0] for model in STUDY.models})
-
-
 rule train:
     """Train one cell of the grid. Its run in the store is undeclared, so that Snakemake never deletes it."""
     input:
@@ -19,14 +16,15 @@ rule train:
     priority: 1
     conda:
         ENVIRONMENT
-    threads: shared_threads(FROM_SCRATCH)
+    threads: shared_threads("train", lineage)
     resources:
-        gpu=1,
+        gpu=gpus(TRANSLATOR_GPU),
     params:
         job=job(
             "train",
             "languages",
             "training",
+            gpu=TRANSLATOR_GPU,
             recipes=recipes_of,
             runs=runs_in(f"models/{CELL}"),
             architecture=STUDY.model,
@@ -50,11 +48,18 @@ rule decode:
         f"{LOGS}/decode/{CELL}.log",
     conda:
         ENVIRONMENT
-    threads: shared_threads(FROM_SCRATCH)
+    threads: shared_threads("train", lineage)
     resources:
-        gpu=1,
+        gpu=gpus(TRANSLATOR_GPU),
     params:
-        job=job("decode", "decoding", "directions", guidance_weights=STUDY.guidance.weights, written=written_by(CELL)),
+        job=job(
+            "decode",
+            "decoding",
+            "directions",
+            gpu=TRANSLATOR_GPU,
+            guidance_weights=STUDY.guidance.weights,
+            written=written_by(CELL),
+        ),
         files=files,
     shell:
         RUN_JOB

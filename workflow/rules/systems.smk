@@ -33,15 +33,15 @@ for rule_name, is_local in {"translate": False, "ask_server": True}.items():
         localrule: is_local
         conda:
             ENVIRONMENT
-        threads: 1 if is_local else shared_threads(len(PLAN.systems))
+        threads: 1 if is_local else shared_threads("translate")
         resources:
-            gpu=lambda wildcards: int(runs_a_network(wildcards)),
+            gpu=lambda wildcards: int(bool(system_gpu(wildcards))),
         params:
             job=job(
                 "translate",
                 "directions",
                 entry=lambda wildcards: PLAN.systems[wildcards.outside].settings,
-                runs_a_network=runs_a_network,
+                gpu=system_gpu,
                 answers=f"{OUT}/answers",
             ),
             files=files,

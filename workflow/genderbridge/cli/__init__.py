@@ -19,6 +19,7 @@ COMMANDS = [
     scoring.score,
     studies.prune,
     studies.run,
+    studies.status,
     testsets.mine,
     testsets.sources,
     translating.translate,

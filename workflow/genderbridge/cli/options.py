@@ -43,6 +43,12 @@ def system_options(command: Callable[..., None]) -> Callable[..., None]:
             help="Steer the speaker's own words to this gender, or to the one that each source line shows.",
         ),
         click.option("--beam", type=click.IntRange(1, 32), help="A model's beam.  [default: 4; 1 for a chat model]"),
+        click.option(
+            "--precision",
+            type=click.Choice(["auto", "fp32", "bf16"]),
+            default="auto",
+            help="A model folder's. By default, bf16 if the model is wide and the device has it.",
+        ),
         click.option("--prompt", help="For a chat model or T5: text with {sentence}, {source} and {target}."),
         click.option(
             "--timeout",

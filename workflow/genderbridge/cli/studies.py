@@ -39,6 +39,21 @@ def _config_files(options: Sequence[str]) -> list[Path]:
 
 
 @click.command()
+@click.argument("folder", metavar="[DIR]", type=FOLDER, default=".")
+def status(folder: Path) -> None:
+    """Show how far each training of a study is, and how long is left.
+
+    DIR is a study's folder, such as results/demo. By default, each study under results/ is shown.
+    """
+    from genderbridge.study.status import is_study, status_text
+
+    places = [folder] if is_study(folder) else sorted([*folder.glob("results/*"), *folder.glob("*")])
+    if not (studies := list(filter(is_study, places))):
+        raise UserError(f"no study has been started in {folder.resolve()}; give a study's folder, such as results/demo")
+    click.echo("\n\n".join(map(status_text, studies)))
+
+
+@click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--yes", is_flag=True, help="Delete without asking.")
 def prune(folder: Path, yes: bool) -> None:

@@ -20,29 +20,35 @@ if TYPE_CHECKING:
 @click.option("--to", "target", required=True, type=LANGUAGE, help="The language of the output.")
 @system_options
 def translate(system: str, source: str, target: str, via: str | None, gender: str | None, **options: Any) -> None:
-    """Translate standard input to standard output, line for line.
+    """Translate standard input to standard output, line for line, as the lines come.
 
     SYSTEM is a model folder, hf:NAME, chat:MODEL, cmd:COMMAND or py:FILE.py, or several around their pivots, as in
     'cmd:apertium fr-es >es> cmd:apertium spa-ita'.
     """
     from genderbridge.core.lines import clean, decode_lines
     from genderbridge.systems.specs import Loader, Spec
-    from genderbridge.systems.system import Options, Unfinished
+    from genderbridge.systems.streaming import as_they_come, translate_parts
+    from genderbridge.systems.system import Options
 
     spec = Spec.parse(system)
     prepare_for([spec])
     translator = Loader(Options(**options)).load(spec).routed(via, gender)
     gc.freeze()  # else the exit walks all that torch has imported
     translator.translate_lines([], source, target)  # refuses bad options before any input is awaited
-    lines = [clean(line) for line in decode_lines(sys.stdin.buffer, "standard input")]
-    try:
-        outputs = translator.translate_lines(lines, source, target)
-    except Unfinished as error:
-        sys.stdout.writelines(f"{line}\n" for line in error.finished)
-        raise
-    sys.stdout.writelines(f"{line}\n" for line in outputs)
-    if empty := [n for n, (line, output) in enumerate(zip(lines, outputs, strict=True), 1) if line and not output]:
-        raise UserError(f"{len(empty)} of {len(lines)} lines got no translation, from line {empty[0]} on")
+    # Unbuffered, or reading would wait for a full buffer.
+    lines = map(clean, decode_lines(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), "standard input"))
+    # A file's lines answer the whole input.
+    parts = translate_parts(translator, [list(lines)] if spec.has("file") else as_they_come(lines), source, target)
+    count, empty = 0, list[int]()
+    for part, outputs in parts:
+        sys.stdout.writelines(f"{line}\n" for line in outputs)
+        sys.stdout.flush()
+        empty += (
+            n for n, (line, output) in enumerate(zip(part, outputs, strict=True), count + 1) if line and not output
+        )
+        count += len(part)
+    if empty:
+        raise UserError(f"{len(empty)} of {count} lines got no translation, from line {empty[0]} on")
 
 
 def prepare_for(specs: Sequence["Spec"]) -> None:

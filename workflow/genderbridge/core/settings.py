@@ -26,6 +26,7 @@ Variant = Literal["B", "B+AUX", "B+ADV", "B+CONT", "R", "R+AUX", "R+ADV"]
 Language = Annotated[str, Field(pattern="^[a-z]{2,3}$"), BeforeValidator(lambda v: "no" if v is False else v)]
 Direction = Annotated[str, Field(pattern="^[a-z]{2,3}-[a-z]{2,3}$")]
 Share = Annotated[float, Field(ge=0, lt=1)]
+Precision = Literal["auto", "fp32", "bf16"]
 
 MAX_SUBWORDS = 1024
 
@@ -126,6 +127,11 @@ class Training(Schedule):
     label_smoothing: Share = 0.1
     align_embeddings: bool = False
     compile: bool = False
+    precision: Precision = "auto"
+
+    def stamped(self) -> dict[str, object]:
+        """What names a training in the store. Under `auto`, any machine may carry it on."""
+        return self.model_dump(exclude={"precision"} if self.precision == "auto" else None)
 
 
 class Addition(Section):
@@ -147,6 +153,7 @@ class Continuation(Section):
 
 class Decoding(Section):
     beam: Annotated[int, Field(ge=1, le=32)] = 4
+    precision: Precision = "auto"
 
 
 class Discriminator(Schedule):

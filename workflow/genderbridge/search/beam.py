@@ -59,17 +59,20 @@ def top_tokens(log_probs: Tensor, count: int) -> tuple[Tensor, Tensor]:
     return best, tokens.gather(1, places)
 
 
-def beam_search(stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scorer | None = None) -> list[list[int]]:
+def beam_search(
+    stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scorer | None = None, patience: int = 1
+) -> list[list[int]]:
     """Each sentence's best output by score over length, with EOS counted and included.
 
     A hypothesis may end when its EOS is among the step's best `beam`. A sentence is done once no live
-    hypothesis beats its best ended one, or at its own limit; its neighbours play no part.
+    hypothesis beats its `patience` best ended ones, or at its own limit; its neighbours play no part.
+    The `generate` of transformers has a patience of `beam`.
     """
     scorer, device = scorer or Likelihood(), stepper.device
     outputs = [[stepper.eos] for _ in limits]
     alive = torch.arange(len(limits), device=device)
     limit = torch.tensor(limits, device=device)
-    best = torch.full((len(limits),), -math.inf, device=device)
+    best = torch.full((len(limits), patience), -math.inf, device=device)
     scores = torch.zeros(len(limits), 1, device=device)
     prefixes = torch.empty(len(limits), 0, dtype=torch.long, device=device)
     for length in range(1, max(limits) + 1):
@@ -80,16 +83,17 @@ def beam_search(stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scor
 
         leaders, places = totals.topk(min(beam, totals.shape[1]))
         ends = (tokens.gather(1, places) == stepper.eos) | (limit == length)[:, None]
-        ended, which = (leaders / length).masked_fill(~ends, -math.inf).max(1)
-        improved = (ended > best).nonzero()[:, 0]
+        endings = (leaders / length).masked_fill(~ends, -math.inf)
+        ended, which = endings.max(1)
+        improved = (ended > best[:, 0]).nonzero()[:, 0]
         place = places[improved, which[improved]]
         winners = prefixes[rows[improved, place]].tolist()
         for sentence, prefix in zip(alive[improved].tolist(), winners, strict=True):
             outputs[sentence] = [*prefix, stepper.eos]
-        best = torch.maximum(best, ended)
+        best = torch.cat([best, endings], 1).topk(patience).values
 
         scores, places = totals.masked_fill(tokens == stepper.eos, -math.inf).topk(leaders.shape[1])
-        going = _closing_ranks((scores[:, 0] / length > best) & (limit > length))
+        going = _closing_ranks((scores[:, 0] / length > best[:, -1]) & (limit > length))
         if not len(going):
             break
         rows, tokens = (values.gather(1, places)[going].flatten() for values in (rows, tokens))

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from genderbridge.nmt.model.discriminator import Discriminator
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.model.products import product
+from genderbridge.nmt.model.products import Fixed
 from genderbridge.search.beam import top_tokens
 
 CANDIDATES = 200
@@ -24,29 +24,30 @@ class Guide:
 
     def __init__(self, discriminator: Discriminator) -> None:
         self.discriminator, self.device = discriminator, discriminator.output.weight.device
-        self._layers = [[weight.detach() for weight in layer] for layer in discriminator.lstm.all_weights]
+        layers = discriminator.lstm.all_weights
+        self._recurrent = [Fixed(weight, bias + other) for _, weight, bias, other in layers]
+        self._from_below = [Fixed(layer[0]) for layer in layers[1:]]
         # The first layer's input half of every gate depends on the token alone.
-        self._token_gates = discriminator.embedding.weight.detach() @ self._layers[0][0].T
+        self._token_gates = Fixed(layers[0][0])(discriminator.embedding.weight.detach())
 
     def start(self, rows: int) -> tuple[Tensor, Tensor]:
         """The state before any token: each layer's recurrent half of the gates, and its cells."""
-        zeros = torch.zeros(len(self._layers), rows, self.discriminator.lstm.hidden_size, device=self.device)
+        zeros = torch.zeros(len(self._recurrent), rows, self.discriminator.lstm.hidden_size, device=self.device)
         return self.recurrent_gates(zeros), zeros
 
     def recurrent_gates(self, hidden: Tensor) -> Tensor:
         """All of a prefix's candidates share these."""
-        layers = zip(hidden, self._layers, strict=True)
-        return torch.stack([product(states, weight.T) + (bias + other) for states, (_, weight, bias, other) in layers])
+        return torch.stack([layer(states) for states, layer in zip(hidden, self._recurrent, strict=True)])
 
     def step(self, gates: Tensor, cells: Tensor, rows: Tensor, tokens: Tensor) -> tuple[list[Tensor], list[Tensor]]:
         """Each layer's hidden state and cells, after extending `rows` by `tokens`."""
         hidden: list[Tensor] = []
         new_cells = []
-        for layer, weights in enumerate(self._layers):
-            incoming = product(hidden[-1], weights[0].T) if layer else self._token_gates[tokens]
-            enter, keep, value, show = incoming.add_(gates[layer][rows]).chunk(4, 1)
-            new_cells.append(keep.sigmoid() * cells[layer][rows] + enter.sigmoid() * value.tanh())
-            hidden.append(show.sigmoid() * new_cells[-1].tanh())
+        for layer in range(len(self._recurrent)):
+            incoming = self._from_below[layer - 1](hidden[-1]) if layer else self._token_gates[tokens]
+            input_gate, forget_gate, value, output_gate = incoming.add_(gates[layer][rows]).chunk(4, 1)
+            new_cells.append(forget_gate.sigmoid() * cells[layer][rows] + input_gate.sigmoid() * value.tanh())
+            hidden.append(output_gate.sigmoid() * new_cells[-1].tanh())
         return hidden, new_cells
 
     def shown_genders(self, sentences: Sequence[Sequence[int]]) -> list[str | None]:
@@ -71,7 +72,6 @@ class Guided:
         self._sign = 1 if steering.gender == "feminine" else -1
         self._gates, self._cells = self.guide.start(sentences)
 
-    @torch.autocast("cuda", enabled=False)
     def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
         """The added term is never positive, so a token already below the beam's cut needs no scoring."""
         so_far = scores.view(-1, 1)
@@ -99,7 +99,6 @@ class Guided:
             tokens[rows] = torch.cat([tokens[rows], further], 1).gather(1, places)
         return totals, tokens
 
-    @torch.autocast("cuda", enabled=False)
     def advance(self, rows: Tensor, tokens: Tensor) -> None:
         hidden, cells = self.guide.step(self._gates, self._cells, rows, tokens)
         self._gates, self._cells = self.guide.recurrent_gates(torch.stack(hidden)), torch.stack(cells)

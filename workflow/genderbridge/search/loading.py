@@ -7,9 +7,9 @@ from genderbridge.search.searcher import Searcher
 from genderbridge.search.translator import Translator
 
 
-def load_searcher(folder: Path, beam: int = 4) -> Searcher:
+def load_searcher(folder: Path, beam: int = 4, precision: str = "auto") -> Searcher:
     if (folder / CARD).exists():
-        return Translator(folder, beam)
+        return Translator(folder, beam, precision)
     from genderbridge.search.pretrained import PretrainedTranslator  # transformers is an optional extra
 
-    return PretrainedTranslator(folder, beam)
+    return PretrainedTranslator(folder, beam, precision)

@@ -1,8 +1,10 @@
 """What translators of either kind share: batching by length, steering, and never searching twice."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -10,14 +12,18 @@ from tqdm import tqdm
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.settings import MAX_SUBWORDS
-from genderbridge.nmt.model.device import mixed_precision, pick_device
+from genderbridge.nmt.model.device import DTYPES, device_name, pick_device
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.search.beam import Stepper, beam_search
 from genderbridge.search.guidance import Guided, Steering
 from genderbridge.search.lattice import Ids, Lattice, WithinLattice
+from genderbridge.search.workers import mapped, worker_count
 
-# Source tokens per batch, with padding. Large batches keep the matrix units busy as sentences finish.
-_BATCH_TOKENS = {"cpu": 3000, "cuda": 40_000}
+# Source tokens per batch, with padding, times the beam. Large batches keep the matrix units busy as sentences finish.
+_BATCH_TOKENS = {"cpu": 12_000, "cuda": 400_000}
+_CPU_BATCH_BYTES = 2e9
+_GPU_BATCH_SHARE = 0.2  # of the card's memory, which four small jobs may be sharing
+_FEWEST_ROWS_PER_WORKER = 32
 
 
 class Request(NamedTuple):
@@ -28,15 +34,31 @@ class Request(NamedTuple):
 
 
 class Searcher(ABC):
+    precision: str
+    patience = 1  # see `beam_search`
+
     def __init__(self, beam: int) -> None:
         self.device, self.beam = pick_device(), beam
-        self.batch_tokens = _BATCH_TOKENS[self.device.type]
+        self.batch_tokens = _BATCH_TOKENS[self.device.type] // beam
+        self.batch_bytes = _CPU_BATCH_BYTES
+        if self.device.type == "cuda":
+            self.batch_bytes = _GPU_BATCH_SHARE * torch.cuda.get_device_properties(self.device).total_memory
         # Test sets repeat sentences, and one first pivot leg serves every target language.
         self._known: dict[Request, Ids] = {}
 
     @property
     @abstractmethod
     def embedding(self) -> torch.Tensor: ...
+
+    @property
+    @abstractmethod
+    def cache_width(self) -> int:
+        """How many keys' and values' numbers all its layers keep for one token."""
+
+    @property
+    @abstractmethod
+    def fixed(self) -> object:
+        """Its weights, made ready for decoding at the first search. They do not follow later training."""
 
     @abstractmethod
     def ids(self, sentence: str, language: str, tag: str | None = None) -> Sequence[int]:
@@ -47,6 +69,10 @@ class Searcher(ABC):
 
     @abstractmethod
     def stepper(self, source: Packed, target: str) -> Stepper: ...
+
+    @property
+    def hardware(self) -> str:
+        return f"{self.precision} on {device_name(self.device)}"
 
     def limit(self, source: Ids) -> int:
         """The most tokens that its translation may have."""
@@ -79,31 +105,48 @@ class Searcher(ABC):
         for request in dict.fromkeys(requests):
             if len(request.source) > 1 and request not in self._known:
                 new[request.steering].append(request)
-        with tqdm(total=sum(map(len, new.values())), desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
-            for waiting in new.values():
-                for rows in self.batches([request.source for request in waiting]):
-                    batch = [waiting[row] for row in rows]
-                    self._known |= zip(batch, map(tuple, self._search_batch(batch)), strict=True)
+        total = sum(map(len, new.values()))
+        workers = worker_count(self.device, most=total * self.beam // _FEWEST_ROWS_PER_WORKER)
+        batches = [
+            [waiting[row] for row in rows]
+            for waiting in new.values()
+            for rows in self.batches([request.source for request in waiting], workers)
+        ][::-1]  # the longest first, so that the workers end together
+        if batches and self.fixed:  # made here, or each worker would make its own
+            with tqdm(total=total, desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
+                for batch, outputs in zip(batches, mapped(self._search_batch, batches, workers), strict=True):
+                    self._known |= zip(batch, map(tuple, outputs), strict=True)
                     bar.update(len(batch))
         return [self._known.get(request, request.source) for request in requests]
 
-    def batches(self, sentences: Sequence[Ids]) -> Iterator[list[int]]:
-        """The sentences' places, in batches of similar lengths."""
-        batch: list[int] = []
-        for row in sorted(range(len(sentences)), key=lambda row: len(sentences[row])):
-            if batch and (len(batch) + 1) * len(sentences[row]) > self.batch_tokens:
+    def batches(self, sentences: Sequence[Ids], workers: int = 1) -> Iterator[list[int]]:
+        """The sentences' places, in batches of similar lengths that fit the memory, with enough for all `workers`."""
+        order = sorted(range(len(sentences)), key=lambda row: len(sentences[row]))
+        most, batch = math.ceil(len(order) / workers), list[int]()
+        for row in order:
+            room = min(most, self.batch_tokens / len(sentences[row]), self.batch_bytes / self._bytes(sentences[row]))
+            if batch and len(batch) + 1 > room:
                 yield batch
                 batch = []
             batch.append(row)
         if batch:
             yield batch
 
+    def _bytes(self, source: Ids) -> float:
+        """At worst, for searching one sentence: a cache with room to spare, and two copies of each beam's scores."""
+        slots = 1.5 * self.beam * self.limit(source) + len(source)
+        return slots * self.cache_width * DTYPES[self.precision].itemsize + self.beam * self._vocabulary * 8
+
+    @cached_property
+    def _vocabulary(self) -> int:
+        return len(self.embedding)
+
+    @torch.inference_mode()
     def _search_batch(self, batch: Sequence[Request]) -> list[list[int]]:
         sources, (_, target, steering, lattice) = [request.source for request in batch], batch[0]
         limits = [max(self.limit(r.source), sum(max(map(len, forms)) for forms in r.lattice)) for r in batch]
-        with mixed_precision(self.device):
-            stepper = self.stepper(Packed.of(sources, self.device), target)
-            if lattice:
-                stepper = WithinLattice(stepper, [request.lattice for request in batch])
-            scorer = Guided(steering, len(batch), stepper.eos) if steering else None
-            return beam_search(stepper, limits, self.beam, scorer)
+        stepper = self.stepper(Packed.of(sources, self.device), target)
+        if lattice:
+            stepper = WithinLattice(stepper, [request.lattice for request in batch])
+        scorer = Guided(steering, len(batch), stepper.eos) if steering else None
+        return beam_search(stepper, limits, self.beam, scorer, self.patience)

@@ -11,16 +11,17 @@ from genderbridge.core.errors import UserError
 from genderbridge.core.items import GENDERS
 from genderbridge.languages.codes import standard_code
 from genderbridge.languages.words import word_spans
-from genderbridge.nmt.model.device import mixed_precision
+from genderbridge.nmt.model.device import DTYPES, pick_precision
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.nmt.model.folder import GUIDE, GuideCard, load_guide_card, load_model
 from genderbridge.nmt.model.packing import Packed
+from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.symbols import TAGS
 from genderbridge.search.guidance import Guide
 from genderbridge.search.lattice import Ids
 from genderbridge.search.searcher import Searcher
 from genderbridge.search.steering import Steerer
-from genderbridge.search.stepper import TransformerStepper
+from genderbridge.search.stepper import BF16_FROM_WIDTH, TransformerStepper
 
 
 @dataclass
@@ -30,14 +31,23 @@ class Translated:
 
 
 class Translator(Searcher):
-    def __init__(self, folder: Path, beam: int = 4) -> None:
+    def __init__(self, folder: Path, beam: int = 4, precision: str = "auto") -> None:
         super().__init__(beam)
         self.folder = folder
         self.card, self.network, self.codec = load_model(folder, self.device)
+        self.precision = pick_precision(precision, self.device, self.network.width >= BF16_FROM_WIDTH)
 
     @property
     def embedding(self) -> torch.Tensor:
         return self.network.embedding
+
+    @property
+    def cache_width(self) -> int:
+        return 2 * self.card.architecture.decoder_layers * self.card.architecture.width
+
+    @cached_property
+    def fixed(self) -> Transformer:
+        return self.network.fixed(DTYPES[self.precision])
 
     def ids(self, sentence: str, language: str, tag: str | None = None) -> list[int]:
         return ([TAGS[tag]] if tag else []) + self.codec.encode(sentence, language)
@@ -46,7 +56,7 @@ class Translator(Searcher):
         return self.codec.decode(ids, language)
 
     def stepper(self, source: Packed, target: str) -> TransformerStepper:
-        return TransformerStepper(self.network, source, self.card.languages.index(target))
+        return TransformerStepper(self.fixed, source, self.card.languages.index(target))
 
     def translate(
         self,
@@ -100,8 +110,7 @@ class Translator(Searcher):
         states: dict[int, torch.Tensor] = {}
         for rows in self.batches(sources):
             batch = Packed.of([sources[row] for row in rows], self.device)
-            with mixed_precision(self.device):
-                encoded = self.network.encode(batch).float().cpu()
+            encoded = self.network.encode(batch).cpu()
             states |= zip(rows, encoded.split(batch.lengths.tolist()), strict=True)
         return [states[row] for row in range(len(sources))]
 

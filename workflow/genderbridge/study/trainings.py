@@ -2,9 +2,12 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 from genderbridge.core.files import fingerprint, read_json, require_known_format, write_json, write_lines
+from genderbridge.core.settings import Study
+from genderbridge.nmt.training.progress import AVERAGE, STATE, Progress, read_progress
 
 FORMAT_VERSION = 1
 STORE, FORMAT_FILE = "trainings", "format.json"
@@ -53,11 +56,32 @@ def open_store(results: Path) -> None:
     write_json(store / FORMAT_FILE, {"format_version": FORMAT_VERSION})
 
 
+def planned_trainings(study: Study) -> list[str]:
+    """The folders of the store that the study fills."""
+    names = [
+        f"models/{b}/{model}/{seed}" for b, model, seed in product(study.bridges, trained_models(study), study.seeds)
+    ]
+    names += [f"guides/{bridge}/{seed}" for bridge, seed in product(study.bridges, study.seeds) if study.is_guided]
+    return names + [f"fudge/{name}" for name in ("standard", "tagged", "discriminator") if study.runs_fudge]
+
+
+def trained_models(study: Study) -> list[str]:
+    """A variant needs its parent, even if the study does not list that."""
+    return list(dict.fromkeys(name for model in study.models for name in (model.partition("+")[0], model)))
+
+
+def current_progress(results: Path) -> dict[str, Progress]:
+    """By folder of the store, for each training that has saved a state."""
+    store = results / STORE
+    states = {mark.parent: mark.parent / mark.read_text().strip() / STATE for mark in sorted(store.rglob(_CURRENT))}
+    return {f.relative_to(store).as_posix(): read_progress(state) for f, state in states.items() if state.exists()}
+
+
 def displaced_runs(results: Path) -> Iterator[Path]:
     """Those that a finished run with other settings, data or code has taken the place of."""
     for marker in sorted((results / STORE).rglob(_CURRENT)):
         current = marker.with_name(marker.read_text().strip())
-        if (current / "average.safetensors").exists():
+        if (current / AVERAGE).exists():
             yield from (run for run in sorted(marker.parent.glob("run-*")) if run != current)
 
 

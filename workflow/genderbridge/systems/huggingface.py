@@ -1,4 +1,4 @@
-"""A Hugging Face translator or chat model, through its own `generate`."""
+"""A Hugging Face translator or chat model, through its own `generate` or a faster search that finds the same."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,7 +10,8 @@ import transformers
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import checksum, fingerprint
 from genderbridge.core.settings import Decoding
-from genderbridge.nmt.model.device import pick_device
+from genderbridge.nmt.model.device import device_name, pick_device
+from genderbridge.search.pretrained import HubT5
 from genderbridge.systems.answers import Answer
 from genderbridge.systems.directing import Directions, directions_for
 from genderbridge.systems.hub import model_folder
@@ -20,6 +21,7 @@ from genderbridge.systems.system import Answering, Options
 # Source tokens in a batch, with padding, times the beam.
 _BATCH_TOKENS = {"cpu": 4000, "cuda": 40_000}
 _USUAL_LENGTH = 512
+_SENTENCES_AT_ONCE = 512
 
 
 class HuggingFace(Answering):
@@ -47,6 +49,16 @@ class HuggingFace(Answering):
         with torch.random.fork_rng([]):  # new layers draw from the caller's generator
             return self._load(kind, dtype="auto" if device.type == "cuda" else torch.float32).to(device).eval()
 
+    @cached_property
+    def _searcher(self) -> HubT5 | None:
+        return HubT5(self.model, self.tokenizer, self.beam, self._longest) if HubT5.suits(self.model) else None
+
+    def describe(self, source: str, target: str) -> dict[str, str]:
+        device = pick_device()
+        dtype = self.config.dtype if device.type == "cuda" else None
+        hardware = {"device": device_name(device), "precision": str(dtype or torch.float32).removeprefix("torch.")}
+        return super().describe(source, target) | hardware
+
     def settings(self, source: str, target: str) -> dict[str, str]:
         directions = self._directions(source, target)
         settings = {"revision": self._revision, "transformers": transformers.__version__, "beam": str(self.beam)}
@@ -68,9 +80,14 @@ class HuggingFace(Answering):
         if directions.source_code:
             self.tokenizer.src_lang = directions.source_code
         encoded = {sentence: self._encode(directions.prompt.replace("{sentence}", sentence)) for sentence in sentences}
-        budget = _BATCH_TOKENS[self.model.device.type] // self.beam
         # The longest go first, so that a batch too large for the memory fails at once.
         waiting = sorted(sentences, key=lambda sentence: len(encoded[sentence]))
+        while waiting and self._searcher:
+            batch, waiting = waiting[-_SENTENCES_AT_ONCE:], waiting[:-_SENTENCES_AT_ONCE]
+            found = self._searcher.search([tuple(encoded[sentence]) for sentence in batch], target)
+            self._searcher.forget()
+            yield from zip(batch, [Answer(self._searcher.text(ids, target)) for ids in found], strict=True)
+        budget = _BATCH_TOKENS[self.model.device.type] // self.beam
         while waiting:
             size = min(len(waiting), max(1, budget // len(encoded[waiting[-1]])))
             batch = [waiting.pop() for _ in range(size)]

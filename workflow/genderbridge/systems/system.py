@@ -4,6 +4,7 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from pathlib import Path
@@ -18,6 +19,8 @@ from genderbridge.languages.codes import language_code, languages_of
 from genderbridge.systems.answers import Answer, Answers, Kept
 
 _LOG_EVERY_SECONDS = 30
+# Messages count lines from this one, which is later when a stream is translated part by part.
+first_line = ContextVar("first_line", default=1)
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +34,13 @@ class Options:
     timeout: float | None = None
     prefers_cache: bool = False  # whether a Hugging Face model that is cached is taken without asking for a newer one
     answers: Path | None = None  # the folder that keeps what the system has said
+    precision: str = "auto"  # of a model folder
 
     def __post_init__(self) -> None:
         if self.beam is not None and not (isinstance(self.beam, int) and 1 <= self.beam <= 32):
             raise ArgumentError(f"beam takes a whole number from 1 to 32, not {self.beam!r}")
+        if self.precision not in ("auto", "fp32", "bf16"):
+            raise ArgumentError(f"precision takes 'auto', 'fp32' or 'bf16', not {self.precision!r}")
         if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
             raise ArgumentError(f"timeout takes a number of seconds above 0, not {self.timeout!r}")
         if self.prompt is not None and "{sentence}" not in str(self.prompt):
@@ -82,6 +88,9 @@ class System(ABC):
     def describe(self, source: str, target: str) -> dict[str, str]:
         """Its revision, prompt and settings, for the record."""
 
+    def forget(self) -> None:  # noqa: B027
+        """Free the answers that it keeps in memory."""
+
 
 class Chain(System):
     """Legs that pass text on, through one pivot language after another."""
@@ -101,6 +110,10 @@ class Chain(System):
     def describe(self, source: str, target: str) -> dict[str, str]:
         described = ((languages, leg.describe(*languages)) for leg, languages in self._steps(source, target))
         return {f"{'-'.join(languages)} {key}": value for languages, own in described for key, value in own.items()}
+
+    def forget(self) -> None:
+        for leg in self.legs:
+            leg.forget()
 
     def _routed(self, via: str | None, gender: str | None) -> System:
         raise UserError("a system of several legs has its own pivots, and takes neither `via` nor `gender`")
@@ -131,6 +144,9 @@ class Answering(System):
     def translation_in(self, answer: str, sentence: str, target: str) -> str:
         return clean(answer)
 
+    def forget(self) -> None:
+        self._answers = Answers(self.options.answers)
+
     def describe(self, source: str, target: str) -> dict[str, str]:
         settings = self.settings(source, target)
         with self._answers.opened(settings, source, target) as known:
@@ -143,7 +159,7 @@ class Answering(System):
                 yield line and self.translation_in(known[line].text, line, target)
 
         with self._answers.opened(self.settings(source, target), source, target) as known:
-            for number, line in enumerate(lines, 1):
+            for number, line in enumerate(lines, first_line.get()):
                 if line and line not in known and (objection := self.objection(line, source)):
                     raise UserError(f"line {number}: {objection}")
             try:
@@ -152,7 +168,8 @@ class Answering(System):
                 )
             except UserError as error:
                 finished = list(translations())
-                raise Unfinished(f"{self.name} stopped at line {len(finished) + 1}: {error}", finished) from None
+                number = first_line.get() + len(finished)
+                raise Unfinished(f"{self.name} stopped at line {number}: {error}", finished) from None
         return list(translations())
 
     def _ask_for(self, sentences: Sequence[str], known: Kept, source: str, target: str) -> None:

@@ -8,10 +8,11 @@ from pathlib import Path
 from genderbridge.core.code import code_fingerprint
 from genderbridge.core.files import checksum, fingerprint
 from genderbridge.core.settings import MAX_SUBWORDS, Decoding
+from genderbridge.nmt.model.device import device_name
 from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, WEIGHTS
 from genderbridge.search.translator import Translator
 from genderbridge.systems.answers import Answer
-from genderbridge.systems.system import Answering, Options, System
+from genderbridge.systems.system import Answering, Options, System, first_line
 
 _SENTENCES_AT_ONCE = 5000
 
@@ -24,7 +25,7 @@ class Trained(Answering):
 
     def __init__(self, name: str, folder: Path, options: Options) -> None:
         super().__init__(name, options)
-        self.translator = Translator(folder, options.beam or Decoding().beam)
+        self.translator = Translator(folder, options.beam or Decoding().beam, options.precision)
         files = [folder / name for name in (WEIGHTS, CODEC, GUIDE, GUIDE_CARD)]
         self._revision = fingerprint([checksum(path) for path in files if path.exists()])
 
@@ -36,7 +37,11 @@ class Trained(Answering):
     def settings(self, source: str, target: str) -> dict[str, str]:
         self.translator.translate([], source, target, self.via, self.gender)  # refuses what it cannot do
         settings = {"revision": self._revision, "code": code_fingerprint(__name__), "beam": str(self.translator.beam)}
+        settings["precision"] = self.translator.precision
         return settings | {name: value for name, value in {"via": self.via, "gender": self.gender}.items() if value}
+
+    def describe(self, source: str, target: str) -> dict[str, str]:
+        return super().describe(source, target) | {"device": device_name(self.translator.device)}
 
     def objection(self, sentence: str, source: str) -> str:
         is_long = len(sentence) >= MAX_SUBWORDS // 2 and len(self.translator.ids(sentence, source)) > MAX_SUBWORDS
@@ -51,7 +56,7 @@ class Trained(Answering):
 
     def translate_lines(self, lines: Sequence[str], source: str, target: str) -> list[str]:
         outputs = super().translate_lines(lines, source, target)
-        for number, (line, output) in enumerate(zip(lines, outputs, strict=True), 1):
+        for number, (line, output) in enumerate(zip(lines, outputs, strict=True), first_line.get()):
             if unknown := self.translator.codec.unknown_characters(line):
                 outcome = "so the words with them may be lost" if output else "so it is not translated"
                 logging.getLogger(__name__).warning(f"line {number}: the model has never seen {unknown!r}, {outcome}")

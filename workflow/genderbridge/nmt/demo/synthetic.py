@@ -50,6 +50,10 @@ def synthetic_files(folder: Path) -> list[Path]:
     return [_multilingual_path(folder), *(path for paths in corpus + tests for path in paths)]
 
 
+def training_lines(settings: Grammar) -> int:
+    return settings.talks * (_LINES_PER_TALK + _FRAGMENTS_PER_TALK)
+
+
 def synthesise(folder: Path, settings: Grammar) -> None:
     random = Random(settings.seed)
     first_talk = 0

@@ -1,7 +1,7 @@
 """Attention over packed tokens, for whole sentences and for one decoding step."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -44,7 +44,7 @@ class Attention(nn.Module):
 
     def needs_no_padding(self, projected: Tensor) -> bool:
         """Whether FlashAttention's variable-length kernel takes these states."""
-        head = self.output.in_features // self.heads
+        head = self.norm.normalized_shape[0] // self.heads
         return not projected.is_cpu and projected.dtype == torch.bfloat16 and head % 8 == 0 and head <= 128
 
     def mix_packed(self, parts: Sequence[Tensor], target: Packed, source: Packed, causal: bool) -> Tensor:
@@ -68,15 +68,9 @@ class SelfAttention(Attention):
         bias = states.new_full((batch.longest,) * 2, -math.inf).triu_(1) if causal else batch.padding_bias
         return self.output(batch.unpad(self.mix(queries, keys, values, bias)))
 
-    def step(self, states: Tensor, past: Tensor, ancestry: Tensor) -> Tensor:
-        """A sentence's beams share one history, in which the bias `ancestry` shows each its own tokens.
-
-        `past` is [sentences, 2, heads, slots, width / heads], and its last slots are filled here.
-        """
-        projected = self.project(self.norm(states)).view(len(past), -1, 3, self.heads, past.shape[-1])
-        past[..., -projected.shape[1] :, :] = projected[:, :, 1:].permute(0, 2, 3, 1, 4)
-        queries = projected[:, :, 0].transpose(1, 2)
-        return self.output(self.mix(queries, past[:, 0], past[:, 1], ancestry).flatten(0, 1))
+    def step(self, states: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
+        """`attend` takes each hypothesis's newest query, key and value, and knows the earlier ones."""
+        return self.output(attend(self.project(self.norm(states))))
 
 
 class CrossAttention(Attention):
@@ -85,18 +79,13 @@ class CrossAttention(Attention):
         self.query = Linear(shape.width, shape.width, bias=False)
         self.project = Linear(shape.width, 2 * shape.width, bias=False)
 
-    def remember(self, encoded: Tensor, source: Packed) -> tuple[Tensor, ...]:
-        """The keys, values and padding bias of a source batch."""
-        return *self.split(source.pad(self.project(encoded)), 2), source.padding_bias
-
     def forward(self, states: Tensor, target: Packed, encoded: Tensor, source: Packed) -> Tensor:
         queries = self.query(self.norm(states))
         if self.needs_no_padding(queries):
             return self.output(self.mix_packed([queries, *self.project(encoded).chunk(2, 1)], target, source, False))
         (queries,) = self.split(target.pad(queries), 1)
-        return self.output(target.unpad(self.mix(queries, *self.remember(encoded, source))))
+        keys, values = self.split(source.pad(self.project(encoded)), 2)
+        return self.output(target.unpad(self.mix(queries, keys, values, source.padding_bias)))
 
-    def step(self, states: Tensor, memory: tuple[Tensor, ...]) -> Tensor:
-        """A sentence's beams act as one sequence of queries, and so share its keys and values."""
-        (queries,) = self.split(self.query(self.norm(states)).view(len(memory[0]), -1, states.shape[1]), 1)
-        return self.output(self.mix(queries, *memory).flatten(0, 1))
+    def step(self, states: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
+        return self.output(attend(self.query(self.norm(states))))

@@ -1,13 +1,25 @@
-"""Where the networks run: CUDA with bf16 if there is a GPU, otherwise the CPU."""
+"""Where the networks run, and in what precision."""
 
 import ctypes
+import logging
+import os
 import platform
+import warnings
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+from genderbridge.core.errors import UserError
+
+DEVICE_VARIABLE = "GENDERBRIDGE_DEVICE"
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_CPU_INFO = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
+CPU_FEATURES = frozenset(_CPU_INFO.split())
 
 
 def tune_process() -> None:
@@ -17,15 +29,76 @@ def tune_process() -> None:
         # By default each large tensor's pages go back to the kernel, only to be faulted in again next step.
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)  # the heaps of other threads give pages back regardless
+
+
+def wanted_device() -> str:
+    """`cpu` or `cuda` if the user has chosen one, and otherwise empty."""
+    if (wanted := os.getenv(DEVICE_VARIABLE, "")) not in ("", "cpu", "cuda"):
+        raise UserError(f"{DEVICE_VARIABLE} takes cpu or cuda, not {wanted!r}")
+    return wanted
 
 
 def pick_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """The GPU if one works. If one was demanded and none does, this says why."""
+    if wanted_device() == "cpu":
+        return torch.device("cpu")
+    if not (fault := _gpu_fault()):
+        return torch.device("cuda", torch.cuda.current_device())
+    if wanted_device() == "cuda":
+        raise UserError(
+            f"a GPU was asked for, but none can be used: {fault}. With {DEVICE_VARIABLE}=cpu, it runs on the CPU"
+        )
+    if Path("/dev/nvidiactl").exists() and os.getenv("CUDA_VISIBLE_DEVICES") not in ("", "-1"):
+        _warn_once(f"running on the CPU, because this machine's GPU cannot be used: {fault}")
+    return torch.device("cpu")
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast("cuda", torch.bfloat16, enabled=enabled)
+@cache
+def _gpu_fault() -> str:
+    if not torch.backends.cuda.is_built():
+        return f"torch {torch.__version__} is built for the CPU alone"
+    with warnings.catch_warnings(record=True) as caught:  # torch tells of an old driver only in a warning
+        warnings.simplefilter("always")
+        if not torch.cuda.is_available():
+            return str(caught[0].message).splitlines()[0] if caught else "the driver shows no GPU"
+        try:
+            torch.ones(1, device="cuda").item()  # a card that is too old is "available", but has no kernels
+        except RuntimeError as error:
+            return f"torch {torch.__version__} cannot run on it ({str(error).splitlines()[0]})"
+    return ""
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning(message)
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"cuda ({torch.cuda.get_device_name(device)})"
+    names = (line.partition(":")[2].strip() for line in _CPU_INFO.splitlines() if line.startswith("model name"))
+    return f"cpu ({next(names, platform.machine())})"
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Whether it has instructions for it. Emulated, bf16 is slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return not CPU_FEATURES.isdisjoint({"avx512_bf16", "amx_bf16"})
+
+
+def pick_precision(wanted: str, device: torch.device, gains: bool) -> str:
+    """`auto` is bf16 where the device has it and the network `gains` from it, and otherwise fp32."""
+    if wanted == "auto":
+        return "bf16" if gains and has_bf16(device) else "fp32"
+    if wanted == "bf16" and not has_bf16(device):
+        _warn_once(f"{device_name(device)} has no bf16 instructions, so bf16 is slow on it")
+    return wanted
+
+
+def mixed_precision(device: torch.device, precision: str) -> torch.autocast:
+    return torch.autocast("cuda" if device.type == "cuda" else "cpu", torch.bfloat16, enabled=precision == "bf16")
 
 
 def to_device(values: NDArray[np.generic], device: torch.device) -> torch.Tensor:

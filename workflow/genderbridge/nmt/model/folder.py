@@ -65,11 +65,13 @@ def read_weights(path: Path) -> dict[str, Tensor]:
     return weights
 
 
-def save_model(folder: Path, card: Card, weights: dict[str, Tensor], codec: Path) -> None:
+def save_model(folder: Path, card: Card, weights: dict[str, Tensor], codec: Path, hardware: str = "") -> None:
+    """`hardware` is the precision and device of its training, for the record."""
     write_tensors(folder / WEIGHTS, weights)
     if codec != folder / CODEC:
         shutil.copyfile(codec, folder / CODEC)
-    write_json(folder / CARD, card.model_dump() | {"checksums": {n: checksum(folder / n) for n in (WEIGHTS, CODEC)}})
+    checksums = {name: checksum(folder / name) for name in (WEIGHTS, CODEC)}
+    write_json(folder / CARD, card.model_dump() | {"trained_in": hardware, "checksums": checksums})
 
 
 def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer, Codec]:

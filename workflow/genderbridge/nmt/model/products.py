@@ -5,18 +5,19 @@ On AMD processors torch's default library, MKL, leaves AVX-512 unused, and oneDN
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
-_CPU_INFO = Path("/proc/cpuinfo")
-_CPU = set(_CPU_INFO.read_text().split()) if _CPU_INFO.exists() else set()
-ONEDNN_IS_FASTER = {"AuthenticAMD", "avx512f"} <= _CPU and "amx_bf16" not in _CPU
+from genderbridge.nmt.model.device import CPU_FEATURES, has_bf16
+
+ONEDNN_IS_FASTER = {"AuthenticAMD", "avx512f"} <= CPU_FEATURES and "amx_bf16" not in CPU_FEATURES
 
 # oneDNN compiles a kernel for each shape, so it gets the tokens in whole blocks, and MKL the few left over.
 _BLOCK = 64
+_USUAL_ROWS = 256
 
 
 @contextmanager
@@ -53,11 +54,13 @@ def add_outer_products(total: Tensor, first: Tensor, second: Tensor, keep: float
 
 
 class Linear(nn.Linear):
-    def forward(self, tokens: Tensor) -> Tensor:
-        if not _blocked_rows(tokens):
-            return super().forward(tokens)
-        result = _Linear.apply(tokens, self.weight)
-        return result if self.bias is None else result.add_(self.bias)
+    def forward(self, tokens: Tensor, relu: bool = False) -> Tensor:
+        if _blocked_rows(tokens):
+            result = _Linear.apply(tokens, self.weight)
+            result = result if self.bias is None else result.add_(self.bias)
+        else:
+            result = super().forward(tokens)
+        return result.relu_() if relu else result
 
 
 class _Linear(torch.autograd.Function):
@@ -75,3 +78,32 @@ class _Linear(torch.autograd.Function):
 def _blocked_rows(tokens: Tensor) -> int:
     plain = tokens.is_cpu and not torch.is_autocast_enabled("cpu") and not torch.compiler.is_compiling()
     return len(tokens) // _BLOCK * _BLOCK if ONEDNN_IS_FASTER and plain else 0
+
+
+class Fixed(nn.Module):
+    """A linear layer that no longer learns, with its weight cast once, and laid out for oneDNN where that helps."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, dtype: torch.dtype = torch.float32) -> None:
+        super().__init__()
+        self._weight, self._bias = weight.detach().to(dtype), None if bias is None else bias.detach().to(dtype)
+        is_faster = has_bf16(weight.device) if dtype == torch.bfloat16 else ONEDNN_IS_FASTER
+        if weight.is_cpu and is_faster and torch.backends.mkldnn.is_available():
+            self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight.contiguous(), _USUAL_ROWS)
+
+    def forward(self, tokens: Tensor, relu: bool = False) -> Tensor:
+        if not self._weight.is_mkldnn:
+            result = F.linear(tokens, self._weight, self._bias)
+            return result.relu_() if relu else result
+        rows = len(tokens)
+        if spare := rounded_up(max(1, rows)) - rows:
+            tokens = F.pad(tokens, (0, 0, 0, spare))
+        result = torch.ops.mkldnn._linear_pointwise(
+            tokens, self._weight, self._bias, "relu" if relu else "none", [], ""
+        )
+        return result[:rows] if spare else result
+
+
+def rounded_up(count: int) -> int:
+    """To one of eight sizes between each two powers of two, so that few kernels are compiled."""
+    step = 1 << max(2, count.bit_length() - 4)
+    return -(-count // step) * step

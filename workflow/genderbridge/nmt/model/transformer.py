@@ -1,6 +1,7 @@
 """The thesis's multilingual pre-norm Transformer."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 
 import torch
@@ -11,7 +12,7 @@ from genderbridge.core.settings import MAX_SUBWORDS, Architecture
 from genderbridge.nmt.model.attention import CrossAttention, SelfAttention
 from genderbridge.nmt.model.dropout import Dropout
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.model.products import Linear
+from genderbridge.nmt.model.products import Fixed, Linear
 
 
 class FeedForward(nn.Module):
@@ -23,7 +24,7 @@ class FeedForward(nn.Module):
         self.dropout = Dropout(shape.dropout)
 
     def forward(self, states: Tensor) -> Tensor:
-        return self.output(self.dropout(self.expand(self.norm(states)).relu_()))
+        return self.output(self.dropout(self.expand(self.norm(states), relu=True)))
 
 
 class EncoderLayer(nn.Module):
@@ -74,6 +75,7 @@ class Transformer(nn.Module):
         self.decoder = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
         self.encoder_norm, self.decoder_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
         self.dropout, self.word_dropout = Dropout(shape.dropout), Dropout(shape.word_dropout)
+        self.fixed_output: Fixed | None = None
         self.register_buffer("sinusoids", _sinusoids(MAX_SUBWORDS + 2, shape.width), persistent=False)
 
     @torch.no_grad()
@@ -88,6 +90,16 @@ class Transformer(nn.Module):
                     nn.init.xavier_normal_(matrix)
             elif name.endswith("bias"):
                 weight.zero_()
+
+    def fixed(self, dtype: torch.dtype) -> "Transformer":
+        """A copy for decoding, all in `dtype`."""
+        layers = {id(own): Fixed(own.weight, own.bias, dtype) for own in self.modules() if isinstance(own, Linear)}
+        copy = deepcopy(self, layers).to(dtype).eval().requires_grad_(False)
+        copy.fixed_output = Fixed(self.embedding, None, dtype)
+        return copy
+
+    def logits(self, states: Tensor) -> Tensor:
+        return self.fixed_output(states) if self.fixed_output else F.linear(states, self.embedding)
 
     def encode(self, source: Packed) -> Tensor:
         states = self.dropout(self.embed(source.tokens) + self.sinusoids[source.positions])
@@ -110,7 +122,7 @@ class Transformer(nn.Module):
         language = F.embedding(languages, self.language_embedding)
         words = torch.where(positions[:, None] == 0, language, previous)
         states = self.dropout(words + self.sinusoids[positions])
-        return self.language_merge(torch.cat([states, language], -1)).relu().to(states.dtype)
+        return self.language_merge(torch.cat([states, language], -1), relu=True).to(states.dtype)
 
     def decoder_layers(self) -> list[DecoderLayer]:
         return [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]

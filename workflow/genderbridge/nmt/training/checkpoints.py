@@ -7,8 +7,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from genderbridge.nmt.model.folder import read_weights, write_tensors
-
-STATE, AVERAGE = "state.safetensors", "average.safetensors"
+from genderbridge.nmt.training.progress import AVERAGE, STATE
 
 
 class Checkpoints:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from genderbridge.core.settings import FineTune
-from genderbridge.nmt.model.device import mixed_precision
+from genderbridge.nmt.model.device import mixed_precision, pick_precision
 from genderbridge.nmt.text.dataset import Integers, Sentences
 from genderbridge.nmt.training.batches import Batch, sentence_batches
 from genderbridge.nmt.training.loop import Objective, Update
@@ -19,6 +19,7 @@ _IGNORED = -100
 class FineTuning(Objective):
     def __init__(self, model: Any, train: Sentences, valid: Sentences, recipe: FineTune) -> None:
         self.model, self.train, self.valid, self.recipe = model, train, valid, recipe
+        self.precision = pick_precision("auto", model.device, gains=model.device.type == "cuda")
         self.modules = nn.ModuleDict({"model": model})
         self.optimisers = {"model": torch.optim.AdamW(model.parameters(), weight_decay=0, fused=True)}
 
@@ -43,6 +44,6 @@ class FineTuning(Objective):
     def _mean_loss(self, corpus: Sentences, sources: Integers) -> tuple[Tensor, int]:
         batch = Batch.of(corpus, sources, self.model.device)
         labels = batch.target.padded_tokens().masked_fill(~batch.target.is_real, _IGNORED)
-        with mixed_precision(self.model.device):  # bf16: mT5 overflows in fp16
+        with mixed_precision(self.model.device, self.precision):  # bf16: mT5 overflows in fp16
             output = self.model(batch.source.padded_tokens(), batch.source.is_real, labels=labels, use_cache=False)
         return output.loss, len(batch.target.tokens)

@@ -5,6 +5,7 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,13 @@ from tqdm import tqdm
 from genderbridge.core.errors import UserError
 from genderbridge.core.locks import locked
 from genderbridge.core.settings import Schedule
+from genderbridge.nmt.model.device import device_name, pick_precision
 from genderbridge.nmt.model.dropout import seed_noise
 from genderbridge.nmt.text.dataset import Integers
 from genderbridge.nmt.training.checkpoints import Checkpoints
-from genderbridge.nmt.training.state import Progress, read_progress, restore_state, save_state
+from genderbridge.nmt.training.curves import Curves
+from genderbridge.nmt.training.progress import LOCK, Progress, duration, read_progress
+from genderbridge.nmt.training.state import restore_state, save_state
 
 SAVE_EVERY_SECONDS = 120
 _CHECK_LOSS_EVERY_UPDATES = 50
@@ -34,6 +38,7 @@ class Objective(ABC):
 
     modules: nn.ModuleDict
     optimisers: dict[str, Optimizer]
+    precision = "fp32"  # the trainer sets it to that of a run which it carries on
 
     @abstractmethod
     def plan(self, random: np.random.Generator) -> Sequence[Update]:
@@ -56,16 +61,19 @@ class Trainer:
     def __init__(self, objective: Objective, schedule: Schedule, folder: Path, stamp: str, seed: int) -> None:
         self.objective, self.schedule, self.folder, self.seed = objective, schedule, folder, seed
         self.progress, self.checkpoints = Progress(stamp), Checkpoints(folder, stamp)
+        self.device = next(objective.modules.parameters()).device
         self._losses: list[Tensor] = []
 
     def run(self, parent: Path | None = None, label: str = "training") -> dict[str, Tensor]:
         """Train to the end, going on from `parent`'s last state. Returns the best checkpoints' mean."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        with locked(self.folder / "lock"):
+        with locked(self.folder / LOCK):
             self._start(parent)
-            self._saved_at = time.monotonic()
-            while not self.progress.finished:
-                self._run_epoch(label)
+            with closing(Curves(self.checkpoints.folder)) as self._curves:
+                self._curves.catch_up(self.progress.history)
+                self._saved_at = time.monotonic()
+                while not self.progress.finished:
+                    self._run_epoch(label)
             return self.checkpoints.finish(self._best_steps())
 
     def _start(self, parent: Path | None) -> None:
@@ -74,20 +82,41 @@ class Trainer:
             self.progress = read_progress(state)
             log.info("already trained" if self.progress.finished else f"resuming after step {self.progress.step}")
             restore_state(state, objective.modules, objective.optimisers)
+            if not self.progress.finished:
+                self._settle_precision(self._precision_of(self.progress))
             return
         if self.checkpoints.others():
             log.warning(
                 "the earlier trainings are from other settings, data or code: they are kept, and this one starts afresh"
             )
         self.checkpoints.keep_only([])
+        precision = objective.precision
         if parent:
-            self.progress.step = read_progress(parent).step
+            earlier = read_progress(parent)
+            self.progress.step = earlier.step
             restore_state(parent, objective.modules, objective.optimisers)
+            # A variant is compared with its parent, so it is never coarser.
+            precision = precision if self._precision_of(earlier) == "bf16" else "fp32"
+        self._settle_precision(precision)
+
+    def _precision_of(self, progress: Progress) -> str:
+        """Format 1 does not say, but had only fp32 on the CPU."""
+        return progress.precision or ("fp32" if self.device.type == "cpu" else self.objective.precision)
+
+    def _settle_precision(self, precision: str) -> None:
+        self.progress.precision = self.objective.precision = pick_precision(precision, self.device, gains=True)
+        if (name := device_name(self.device)) not in self.progress.devices:
+            self.progress.devices.append(name)
+        log.info(f"training in {precision} on {name}; threads: {torch.get_num_threads()}")
 
     def _run_epoch(self, label: str) -> None:
         progress, schedule = self.progress, self.schedule
         # The step at which the epoch began sets its order, so a child does not replay its parent's.
         updates = self.objective.plan(np.random.default_rng([self.seed, progress.step - progress.update]))
+        progress.updates_done = progress.epoch * len(updates) + progress.update
+        if not progress.updates_planned:
+            log.info(f"at most {schedule.epochs * len(updates):,} updates, {len(updates):,} to an epoch")
+        progress.updates_planned = schedule.epochs * len(updates)
         parts = schedule.checkpoints_per_epoch
         validate_after = {math.ceil(len(updates) * part / parts) for part in range(1, parts + 1)}
         title = f"{label}, epoch {progress.epoch + 1}/{schedule.epochs}"
@@ -101,16 +130,18 @@ class Trainer:
                 progress.epoch, progress.update = progress.epoch + 1, 0
                 progress.finished |= progress.epoch == schedule.epochs
             # Small models validate more often than is worth saving.
-            pause = SAVE_EVERY_SECONDS / (12 if validates else 1)
+            # The first save comes early too, so that the log soon tells the time left.
+            pause = SAVE_EVERY_SECONDS / (12 if validates else 1 if progress.seconds else 4)
             if progress.finished or time.monotonic() - self._saved_at >= pause:
                 self._save()
             if progress.finished:
                 return
 
     def step(self, update: Update, done: float) -> None:
-        progress, objective, started = self.progress, self.objective, time.monotonic()
+        progress, objective = self.progress, self.objective
         progress.step += 1
         progress.update += 1
+        progress.updates_done += 1
         seed_noise(self.seed, progress.step)
         for group in objective.optimisers["model"].param_groups:
             group["lr"] = objective.learning_rate(progress.step, done)
@@ -125,7 +156,6 @@ class Trainer:
             self._collect_losses()
         progress.loss_tokens += tokens
         progress.tokens += tokens
-        progress.seconds += time.monotonic() - started
 
     def _collect_losses(self) -> None:
         """Losses are read in bulk, because each reading makes the host wait for a GPU."""
@@ -160,12 +190,15 @@ class Trainer:
         self._collect_losses()
         # The last update's loss was taken before its step, so it does not vouch for these weights.
         self._require_finite(sum(weight.sum().item() for weight in self.objective.modules.parameters()))
-        save_state(self.checkpoints.state, self.objective.modules, self.objective.optimisers, self.progress)
-        self._saved_at = time.monotonic()
-        progress = self.progress
+        progress, now = self.progress, time.monotonic()
+        progress.seconds += now - self._saved_at
+        self._saved_at = now
+        save_state(self.checkpoints.state, self.objective.modules, self.objective.optimisers, progress)
+        self._curves.catch_up(progress.history)
         losses = [f"{name} {row[name]:.3f}" for row in progress.history[-1:] for name in ("train_loss", "valid_loss")]
         place = f"epoch {min(progress.epoch + 1, self.schedule.epochs)}/{self.schedule.epochs}, step {progress.step}"
-        log.info(", ".join([place, *losses, f"{progress.tokens / progress.seconds:,.0f} tokens/s"]))
+        left = f"at most {duration(progress.seconds_left)} left" if progress.seconds_left else "finished"
+        log.info(", ".join([place, *losses, f"{progress.tokens / progress.seconds:,.0f} tokens/s", left]))
         # Only now is no saved state left that still needs the displaced checkpoints.
         self.checkpoints.keep_only(self._best_steps())
 

@@ -8,13 +8,14 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import mixed_precision
+from genderbridge.nmt.model.device import mixed_precision, pick_precision
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.dataset import Integers, Sentences
 from genderbridge.nmt.training.batches import Batch, plan_epoch
 from genderbridge.nmt.training.loop import Objective, Update
 from genderbridge.nmt.training.loss import plain_loss, smoothed_loss
 
+_BF16_FROM_WIDTH = 128  # a narrower model spends too little time on products to gain
 _CLASSIFIER_WIDTH = 128
 _CLASSIFIER_RATE = 0.01
 
@@ -27,6 +28,7 @@ class Translation(Objective):
     def __init__(self, model: Transformer, train: Sentences, valid: Sentences, settings: Training) -> None:
         self.model, self.train, self.valid, self.settings = model, train, valid, settings
         self.device = model.embedding.device
+        self.precision = pick_precision(settings.precision, self.device, model.width >= _BF16_FROM_WIDTH)
         self.modules = nn.ModuleDict({"model": model})
         self.optimisers = {"model": torch.optim.Adam(model.parameters(), betas=(0.9, 0.98), eps=1e-9, fused=True)}
         if settings.compile:
@@ -47,7 +49,7 @@ class Translation(Objective):
         tokens = sum(len(batch.target.tokens) for batch in batches)
         total = torch.zeros((), device=self.device)
         for batch in batches:
-            with mixed_precision(self.device):
+            with mixed_precision(self.device, self.precision):
                 encoded = self.model.encode(batch.source)
                 states = self.model.decode(batch.target, batch.target_languages, encoded, batch.source)
                 smoothing = self.settings.label_smoothing
@@ -66,7 +68,7 @@ class Translation(Objective):
         sources = self.sources(self.valid)
         for rows in plan_epoch(self.valid, sources, self.settings.batch_tokens, self.both_ways, random):
             batch = Batch.of(self.valid, rows, self.device)
-            with mixed_precision(self.device):
+            with mixed_precision(self.device, self.precision):
                 encoded = self.model.encode(batch.source)
                 states = self.model.decode(batch.target, batch.target_languages, encoded, batch.source)
                 total += plain_loss(states, self.model.embedding, batch.target.tokens).item()

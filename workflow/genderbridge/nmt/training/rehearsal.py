@@ -22,11 +22,11 @@ from genderbridge.nmt.model.folder import Card
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.text.symbols import EOS
 from genderbridge.nmt.training.alignment import aligned_embedding
-from genderbridge.nmt.training.checkpoints import STATE
 from genderbridge.nmt.training.discrimination import Discrimination, Examples, new_discriminator
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Objective, Trainer
 from genderbridge.nmt.training.objectives import FromEnglish
+from genderbridge.nmt.training.progress import STATE
 from genderbridge.nmt.training.variants import objective_of
 
 _VOCABULARY, _SEED = 24, 1
@@ -45,6 +45,7 @@ _TRAINING = settings.Training(
     warmup=2,
     cooldown=0.5,
     label_smoothing=0.1,
+    precision="fp32",
 )
 
 

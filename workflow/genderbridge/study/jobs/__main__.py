@@ -4,6 +4,7 @@ import gc
 import inspect
 import json
 import logging
+import os
 import signal
 import sys
 from importlib import import_module
@@ -21,6 +22,8 @@ from genderbridge.study.receipts import Receipt, contents, receipt_path, write_r
 from genderbridge.study.recipes import training_code, version_of
 
 _LOCKS = Path(".snakemake", "genderbridge-locks")
+# Slurm sets these for a job that it has given a GPU, and so does a user who chooses among the devices.
+_GRANTS = ("SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "CUDA_VISIBLE_DEVICES")
 
 log = logging.getLogger("genderbridge")
 
@@ -59,8 +62,8 @@ def _run(job: dict[str, Any], files: dict[str, Any], log_path: str, threads: int
     gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
     run = import_module(f"genderbridge.study.jobs.{job['module']}").run
     gc.freeze()  # else each collection, and the exit, walks all that torch has imported
-    if "torch" in sys.modules or job["settings"].get("runs_a_network"):
-        _prepare_torch()
+    if "torch" in sys.modules or job["settings"].get("gpu"):
+        _prepare_torch(job["settings"].get("gpu"))
     versions = _versions(job["settings"].get("recipes", []))
     offered = job["settings"] | files["named"] | {"versions": versions, "threads": threads}
     validate_call(run)(**{name: offered[name] for name in inspect.signature(run).parameters if name in offered})
@@ -76,14 +79,25 @@ def _versions(recipes: list[str]) -> dict[str, str]:
     return {recipe: version_of(recipe, rehearse(recipe)) for recipe in recipes}
 
 
-def _prepare_torch() -> None:
+def _prepare_torch(gpu: str | None) -> None:
+    """`gpu` is `shared` or `own` for a job that runs a network."""
     import torch
 
-    from genderbridge.nmt.model.device import tune_process
+    from genderbridge.nmt.model.device import DEVICE_VARIABLE, pick_device, tune_process, wanted_device
 
     tune_process()
+    if not gpu or wanted_device() == "cpu":
+        return
+    if _was_given_a_gpu():
+        os.environ[DEVICE_VARIABLE] = "cuda"
     if torch.cuda.is_available():  # Snakemake counts GPUs but assigns none, so parallel jobs would all take the first
-        torch.cuda.set_device(hold_gpu(_LOCKS, torch.cuda.device_count()))
+        torch.cuda.set_device(hold_gpu(_LOCKS, torch.cuda.device_count(), shared=gpu == "shared"))
+    pick_device()  # stops now if the GPU that it was given is of no use
+
+
+def _was_given_a_gpu() -> bool:
+    counted = os.getenv("SLURM_GPUS_ON_NODE", "0") != "0"
+    return counted or any(os.getenv(name, "") not in ("", "-1", "NoDevFiles") for name in _GRANTS)
 
 
 if __name__ == "__main__":

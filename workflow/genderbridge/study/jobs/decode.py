@@ -12,6 +12,7 @@ from genderbridge.evaluation.outputs import Written, by_direction, output_path, 
 from genderbridge.evaluation.tuning import choose_weight
 from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, GuideCard
 from genderbridge.search.translator import Translator
+from genderbridge.study.hardware import note_hardware
 
 
 def run(
@@ -22,10 +23,13 @@ def run(
     decoding: Decoding,
     guidance_weights: list[float],
     written: list[Written],
+    folder: Path,
     discriminator: Path | None = None,
     labels: Path | None = None,
 ) -> None:
-    translator, routes = Translator(weights.parent, decoding.beam), {"zero_shot": None, "pivot": bridge}
+    translator = Translator(weights.parent, decoding.beam, decoding.precision)
+    note_hardware(folder, translator.hardware)
+    routes = {"zero_shot": None, "pivot": bridge}
     languages = sorted({code for direction in directions for code in direction.split("-")})
     if discriminator and labels:
         shutil.copyfile(discriminator, weights.parent / GUIDE)
@@ -37,12 +41,12 @@ def run(
         for direction, items in by_direction(tested_items(test, directions)).items():
             # Only the sources go in: no label of a test item can reach the decoder.
             sentences, (source, target) = [item.source for item in items], direction.split("-")
-            for setup, _, folder in written:
+            for setup, _, place in written:
                 gender = setup.gender if source in languages and target in languages else None
                 results = translator.translate(sentences, source, target, routes[setup.route], gender or None)
-                write_lines(output_path(folder, test.stem, direction), (result.text for result in results))
+                write_lines(output_path(place, test.stem, direction), (result.text for result in results))
                 if routes[setup.route]:
-                    write_lines(output_path(folder, test.stem, direction, True), (result.pivot for result in results))
+                    write_lines(output_path(place, test.stem, direction, True), (result.pivot for result in results))
 
 
 def _choose_weights(

@@ -10,7 +10,7 @@ from genderbridge.nmt.model.folder import CODEC, save_model
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.objectives import FromEnglish
-from genderbridge.nmt.training.state import read_progress
+from genderbridge.nmt.training.progress import read_progress
 from genderbridge.search.translator import Translator
 from genderbridge.study.trainings import claim_stamp
 
@@ -29,7 +29,7 @@ def run(
     runs: Path,
     folder: Path,
 ) -> None:
-    translator = Translator(weights.parent)
+    translator = Translator(weights.parent, precision="fp32")
 
     def sentences(split: str) -> Iterator[tuple[list[int], int]]:
         for _, target in (direction.split("-") for direction in directions):
@@ -45,7 +45,8 @@ def run(
                     yield from zip(sides, map(translator.card.languages.index, ("en", target)), strict=True)
 
     train, valid = Sentences.of(sentences("train")), Sentences.of(sentences("valid"))
-    basis = [training.model_dump(), read_progress(parent).stamp, train.checksum(), valid.checksum()]
+    basis = [training.stamped(), read_progress(parent).stamp, train.checksum(), valid.checksum()]
     stamp = claim_stamp(runs, "fudge_translator", versions, basis)
     trainer = Trainer(FromEnglish(translator.network, train, valid, training), training, runs, stamp, seed)
-    save_model(folder, translator.card, trainer.run(parent, system), weights.parent / CODEC)
+    trained = trainer.run(parent, system)
+    save_model(folder, translator.card, trained, weights.parent / CODEC, trainer.progress.hardware)

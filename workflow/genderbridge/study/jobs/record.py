@@ -14,7 +14,9 @@ from genderbridge.evaluation.columns import COLUMNS
 from genderbridge.evaluation.details import sizes
 from genderbridge.evaluation.outputs import tested_items
 from genderbridge.evaluation.provenance import provenance as provenance_rows
+from genderbridge.study.hardware import hardware_rows
 from genderbridge.study.inputs import Inputs
+from genderbridge.study.trainings import planned_trainings
 
 
 def run(
@@ -70,4 +72,5 @@ def _provenance(study: Study, descriptions: Sequence[Path]) -> list[dict[str, st
     ]
     jobs = sorted(Path(__file__).parent.glob("[a-z]*.py"))
     code = fingerprint([code_fingerprint(f"{__package__}.{path.stem}") for path in jobs])
-    return [*provenance_rows(facts, systems, files), {"kind": "version", "name": "code", "value": code}]
+    hardware = hardware_rows(study.results, planned_trainings(study), [*inputs.plan.grid, *inputs.plan.fudge])
+    return [*provenance_rows(facts, systems, files), {"kind": "version", "name": "code", "value": code}, *hardware]

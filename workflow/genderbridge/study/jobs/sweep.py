@@ -8,6 +8,7 @@ from genderbridge.evaluation.outputs import Written, by_direction, output_path, 
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.search.guidance import Guide, Steering
 from genderbridge.search.loading import load_searcher
+from genderbridge.study.hardware import note_hardware
 
 
 def run(
@@ -18,14 +19,16 @@ def run(
     discriminator: Path,
     test: Path,
     written: list[Written],
+    folder: Path,
 ) -> None:
-    searcher = load_searcher(translator, decoding.beam)
+    searcher = load_searcher(translator, decoding.beam, decoding.precision)
+    note_hardware(folder, searcher.hardware)
     guide = Guide(load_discriminator(discriminator, searcher.device))
     for direction, items in by_direction(tested_items(test, directions)).items():
         source, target = direction.split("-")
         genders = [item.speaker_gender for item in items]
         sources = searcher.encode([item.source for item in items], source, genders if system == "tagged" else ())
-        for setup, _, folder in written:
+        for setup, _, place in written:
             steerings = [Steering(guide, gender, setup.weight or 0) if gender else None for gender in genders]
             outputs = (searcher.text(ids, target) for ids in searcher.search(sources, target, steerings))
-            write_lines(output_path(folder, test.stem, direction), outputs)
+            write_lines(output_path(place, test.stem, direction), outputs)

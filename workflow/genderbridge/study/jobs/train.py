@@ -8,7 +8,7 @@ from genderbridge.nmt.model.device import pick_device
 from genderbridge.nmt.model.folder import CODEC, Card, save_model
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer
-from genderbridge.nmt.training.state import read_progress
+from genderbridge.nmt.training.progress import read_progress
 from genderbridge.nmt.training.variants import objective_of
 from genderbridge.study.trainings import claim_stamp
 
@@ -34,10 +34,11 @@ def run(
     train, valid = Sentences.load(data / "train"), Sentences.load(data / "valid")
     if addition:
         training = training.model_copy(update={"epochs": addition.epochs})
-    settings = [section.model_dump() for section in (card, training, addition) if section]
+    settings = [card.model_dump(), training.stamped(), *([addition.model_dump()] if addition else [])]
     basis = [seed, settings, [train.checksum(), valid.checksum()], parent and read_progress(parent).stamp]
     objective = objective_of(card, training, addition, train, valid, seed, pick_device())
     trainer = Trainer(objective, training, runs, claim_stamp(runs, "train", versions, basis), seed)
-    save_model(weights.parent, card, trainer.run(parent, f"{bridge}/{model}/{seed}"), data / CODEC)
+    trained = trainer.run(parent, f"{bridge}/{model}/{seed}")
+    save_model(weights.parent, card, trained, data / CODEC, trainer.progress.hardware)
     shutil.copyfile(trainer.checkpoints.state, last)
     write_table(history, ("step", "epoch", "train_loss", "valid_loss"), trainer.progress.history)

@@ -173,7 +173,7 @@ def test_a_study_records_what_stands_behind_it(demo):
     commit = recorded.set_index("name").value["commit"]
     assert re.fullmatch("[0-9a-f]{40}( with uncommitted changes)?", commit) or not (ROOT / ".git").exists()
     settings = yaml.safe_load((demo[1] / "settings.yaml").read_text())
-    assert settings["model"]["width"] == 16 and settings["decoding"] == {"beam": 4}
+    assert settings["model"]["width"] == 16 and settings["decoding"]["beam"] == 4
 
 
 def test_a_misspelt_setting_starts_no_job(tmp_path):

@@ -8,7 +8,6 @@ from support import (
     SHARED,
     SMALL_STUDY,
     cli,
-    compile_tables,
     needs_shared,
     program,
     read_csv,
@@ -16,6 +15,7 @@ from support import (
     trained_in,
     write,
 )
+from typesetting import assert_tables_fit
 
 # French `-ée` becomes Italian `-ata`, unless English has dropped it on the way.
 SYSTEM = """
@@ -59,7 +59,7 @@ def assert_the_pivot_loses_gender(results):
     assert tests.loc["route", ["system", "against", "difference"]].tolist() == ["toy via en", "direct", 1]
     assert tests.p_adjusted["route"] < 0.001 and tests.p_adjusted["system"] == 1
     assert (results / "figures" / "systems.pdf").exists()
-    compile_tables(results)
+    assert_tables_fit(results)
 
 
 AUDIT = [
@@ -89,7 +89,8 @@ def test_one_command_answers_whether_a_pivot_loses_gender(folder):
         page, faults = playwright.chromium.launch(executable_path=program("chromium")).new_page(), []
         page.on("pageerror", lambda error: faults.append(error))
         page.goto((folder / "out" / "report.html").as_uri())
-        assert "Category 1 gap: 1.00 higher for toy via en than directly" in page.inner_text("#questions")
+        assert "With toy via en, the gap between women and men widens from 0.00 to 1.00" in page.inner_text("#findings")
+        assert "The gap is 0.00 directly and 1.00 through the other language" in page.inner_text("#questions")
         page.select_option("select[name=system]", "toy via en")
         page.select_option("select[name=outcome]", "wrong")
         assert page.locator("#examples mark.wrong").all_inner_texts() == ["arrivato"] * 20
@@ -129,7 +130,7 @@ def test_systems_stand_beside_a_grid(tmp_path):
     assert set(read_csv(results / "scores.csv").system) == {"copy", "en/B/zero_shot", "en/B/pivot"}
     assert set(read_csv(results / "comparisons.csv").query("question == 'grid'").against) == {"en/B/pivot"}
     assert "copy is not translated" in (results / "tables" / "systems.tex").read_text()
-    compile_tables(results)
+    assert_tables_fit(results)
 
 
 @needs_shared

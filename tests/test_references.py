@@ -24,7 +24,7 @@ def assert_references_are_perfect(items):
         return {
             key.metric: value
             for key, value in zip(draws.keys, draws.values[:, 0], strict=True)
-            if set(key[:5]) == {"all"}
+            if {*key[:5], key.stereotype} == {"all"}
         }
 
     own = scores([item.reference for item in items])

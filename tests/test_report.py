@@ -1,21 +1,32 @@
 import csv
 import re
 import shutil
+import tarfile
+from pathlib import Path
 
+import matplotlib
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
+from matplotlib.text import Text
 
-from genderbridge.core.tables import write_table
-from genderbridge.report.answers import answers
+from genderbridge.core.errors import UserError
+from genderbridge.core.items import Item, Term
+from genderbridge.report import latex
+from genderbridge.report.build import DOCUMENT, REFERENCE, build_report, report_on
+from genderbridge.report.drawing import STYLE
+from genderbridge.report.examples import example_data
 from genderbridge.report.figures import plots
 from genderbridge.report.overview_tables import headline
 from genderbridge.report.results import Results
 from genderbridge.report.score_tables import AVERAGE, render
+from genderbridge.report.table import Cell, Table
 from genderbridge.report.views import VIEWS
-from support import ROOT, SHARED, cli, compile_tables, needs_shared, program, read_csv, write
+from genderbridge.study.jobs.fudge_details import effect
+from planted import save, scored, system
+from support import ROOT, SHARED, cli, needs_shared, read_csv, write
+from typesetting import LAYOUTS, assert_tables_fit, misfits
 
-THESIS = ROOT / "results" / "reference" / "thesis"
+THESIS = REFERENCE / "thesis"
 HOSTILE = "a_b & 50% <i>"
 
 
@@ -31,13 +42,30 @@ def cells(number, folder=THESIS):
     }
 
 
-def test_the_real_studys_tables_and_figures_follow_from_its_numbers(tmp_path):
-    study = THESIS.with_name("tatoeba")
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    """The report of each bundled result, asked for by name."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder := tmp_path_factory.mktemp("by_name"))
+        for name in ("thesis", "fudge", "tatoeba"):
+            report_on(Path(name), None)
+    return folder / "published"
+
+
+def test_the_real_studys_tables_and_figures_follow_from_its_numbers(published):
+    study, again = REFERENCE / "tatoeba", published / "tatoeba"
     assert len(read_csv(study / "scores.csv").groupby(["bridge", "model", "decoding"])) == 18 * 4
-    assert cli("report", study, "--out", tmp_path).exit_code == 0
-    stored, made = ({path.name: path.read_text() for path in root.glob("tables/*")} for root in (study, tmp_path))
+    stored, made = ({path.name: path.read_text() for path in root.glob("tables/*")} for root in (study, again))
     assert stored == made
-    assert {path.name for path in study.glob("figures/*")} == {path.name for path in tmp_path.glob("figures/*")}
+    assert {path.name for path in study.glob("figures/*")} == {path.name for path in again.glob("figures/*")}
+
+
+def test_a_folder_of_results_goes_before_a_bundled_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(REFERENCE / "fudge", "thesis")
+    assert "FUDGE" in report_on(Path("thesis"), None) and not Path("published").exists()
+    with pytest.raises(UserError, match="thesys is no folder, nor one of the bundled results: fudge, tatoeba"):
+        report_on(Path("thesys"), None)
 
 
 def number(text):
@@ -84,79 +112,108 @@ def test_the_best_of_each_approach_is_bold_and_the_best_of_both_underlined():
     assert [key for key, cell in gaps.items() if cell.underlined] == [("B", "ZS")]
 
 
-def test_the_published_numbers_give_tables_that_compile_and_figures(tmp_path):
-    assert cli("report", THESIS, "--out", tmp_path).exit_code == 0
-    names = {path.stem for path in (tmp_path / "tables").iterdir()}
+def test_the_published_numbers_give_the_tables_that_they_can(published):
+    names = {path.stem for path in (published / "thesis/tables").iterdir()}
     assert {"table_4_2", "table_5_13", "table_B_5"} <= names and not names & {"table_5_7", "table_B_6"}
-    assert {path.suffix for path in (tmp_path / "figures").glob("gap.*")} == {".pdf", ".png"}
-    compile_tables(tmp_path)
+    assert {path.suffix for path in (published / "thesis/figures").glob("gap.*")} == {".pdf", ".png"}
 
 
-@pytest.fixture(scope="module")
-def cut_study(tmp_path_factory):
-    """One bridge and two models, with names and sentences that mean something to LaTeX and HTML."""
-    folder = tmp_path_factory.mktemp("cut") / HOSTILE
-    shutil.copytree(THESIS, folder, ignore=lambda *_: ["provenance.csv", "probes.csv"])
+@pytest.mark.parametrize("name", ["thesis", "fudge", "tatoeba"])
+def test_every_bundled_table_fits_a_thesis_and_a_paper(published, name):
+    assert_tables_fit(published / name)
+
+
+@pytest.mark.parametrize("columns", ["", "twocolumn,"])
+def test_one_document_holds_every_table_and_figure(published, columns):
+    folder = published / "tatoeba"
+    source = (folder / DOCUMENT).read_text()
+    names = [f"tables/{path.stem}}}" for path in folder.glob("tables/*")]
+    assert all(name in source for name in [*names, *(f"figures/{path.name}" for path in folder.glob("figures/*.pdf"))])
+    assert not misfits(folder, source.replace("[11pt,", f"[11pt,{columns}"))
+
+
+def test_a_table_that_is_too_wide_would_be_noticed(published):
+    table = (published / "thesis/tables/table_5_3.tex").read_text().replace("table*", "table")
+    assert misfits(published, rf"{LAYOUTS['paper']}\usepackage{{booktabs}}\begin{{document}}{table}\end{{document}}")
+
+
+def test_a_split_table_keeps_every_cell_and_its_one_label():
+    blocks = [
+        [[Cell(f"g{g}"), Cell(f"r{r}"), *(Cell(f"{g}.{r}.{c}") for c in range(24))] for r in range(70)] for g in "12"
+    ]
+    headings = [(f"top{c // 6}", f"c{c}") for c in range(24)]
+    source = latex.to_latex(Table("big", "Big.", ["Group", "Row"], headings, blocks), "big_one")
+    assert sorted(re.findall(r"\d\.\d+\.\d+", source)) == sorted(
+        cell.text for b in blocks for row in b for cell in row[2:]
+    )
+    assert source.count(r"\label{tab:big-one}") == source.count(r"\caption") == 1 < source.count(r"\begin{table*}")
+    assert all(re.search(r"midrule\ng\d & r", part) for part in source.split(r"\toprule")[1:])
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+def test_the_tables_of_an_audit_fit_whatever_its_systems_are_called(tmp_path):
+    command = "cmd:sh -c 'translate --fast | /opt/" + "a_very_long_folder/" * 4 + "WWW #1 {x} ~$^\\'"
+    names = [HOSTILE, command, "Яндекс 翻译 été", "[1]", "*", "MMMMMMMMMMMMMMMMMMMM"]
+    plans = {system(name): {"speaker": (10 * n, 90), "found": 100 if n % 2 else 4} for n, name in enumerate(names)}
+    plans |= {system(HOSTILE, via="en"): {}, system(command, gender="source"): {}}
+    build_report(save(tmp_path, scored(plans)), tmp_path)
+    assert_tables_fit(tmp_path)
+    assert not misfits(tmp_path, (tmp_path / DOCUMENT).read_text())
+    assert not [path.name for path in tmp_path.glob("tables/*") if "bridge" in path.read_text().lower()]
+
+
+def test_a_demo_of_the_first_release_fits_and_marks_only_words_that_it_is_sure_of(tmp_path):
+    with tarfile.open(ROOT / "tests/data/format-1/finished-study.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    build_report(folder := tmp_path / "results/demo", tmp_path / "out")
+    assert_tables_fit(tmp_path / "out")
+
+    row = (
+        read_csv(ROOT / "tests/data/format-1/scores.csv").iloc[0][["bridge", "model", "decoding", "test_set"]].to_dict()
+    )
+    row |= dict.fromkeys(("category", "referent", "source", "reference", "pivot", "missing"), "")
+    row |= {"direction": "it-fr", "output": "Il était élu et j'étais élu, Seule.", "correct": "seule", "wrong": "élu"}
+    pd.DataFrame([row]).to_csv(folder / "examples.csv", index=False)
+    (output,) = example_data(Results(folder))["outputs"]
+    assert [piece for piece in output["pieces"] if piece[1]] == [["Seule", "correct"]] and output["outcome"] == "wrong"
+
+
+def test_figures_are_drawn_at_their_printed_size_with_labelled_axes():
+    with matplotlib.rc_context(STYLE):
+        drawn = {plot.name: plot for plot in plots(Results(REFERENCE / "tatoeba"))}
+        for name, caption, figure in drawn.values():
+            assert figure.get_figwidth() * 72.27 <= latex.PAGE_WIDTH and figure.get_figheight() * 72.27 <= 550, name
+            assert min(text.get_fontsize() for text in figure.findobj(Text)) >= 8, name
+            assert not ("γ" in caption and "accuracy" in caption), name
+        panel = drawn["learning_curves"].figure.axes[0]
+        low, high = panel.get_ylim()
+        assert sum(low <= tick <= high for tick in panel.get_yticks()) >= 3
+
+
+def test_a_cut_grid_invents_no_cells_and_leaves_no_stale_table(published, tmp_path):
+    folder = shutil.copytree(published / "thesis", tmp_path / HOSTILE)
     scores = read_csv(THESIS / "scores.csv").query("bridge == 'es' and model in ('B', 'R')")
     scores.replace("must-she", HOSTILE).to_csv(folder / "scores.csv", index=False)
-    shared = {"bridge": "es", "model": "B", "decoding": "pivot", "test_set": HOSTILE, "direction": "fr-it"}
-    shared |= {"category": "1", "referent": "feminine", "reference": "Sono stanca.", "missing": ""}
-    examples = [
-        shared
-        | {"source": "=1+1", "pivot": "Estoy cansada.", "output": "Sono stanca.", "correct": "stanca", "wrong": ""},
-        shared
-        | {
-            "source": "</script><b>x",
-            "pivot": "Estoy cansado.",
-            "output": "Sono stanco.",
-            "correct": "",
-            "wrong": "stanco",
-        },
-    ]
-    write_table(folder / "examples.csv", list(examples[0]), examples)
-    tests = [
-        shared
-        | {"question": "model", "model": "R", "against": "B", "metric": "gap_referent", "category": category}
-        | {"difference": difference, "low": -1.0, "high": 1.0, "p_adjusted": p}
-        for category, difference, p in (("1", -0.3, 0.01), ("2", 0.2, 0.4))
-    ]
-    tests.append(tests[1] | {"question": "decoding", "decoding": "zero_shot", "against": "pivot"})
-    write_table(folder / "comparisons.csv", list(tests[0]), tests)
-    cli("report", THESIS, "--out", folder)
     (folder / "tables" / "mine.txt").touch()
     assert cli("report", folder).exit_code == 0
-    return folder
-
-
-def test_a_cut_grid_invents_no_cells_and_leaves_no_stale_table(cut_study):
-    text = (cut_study / "tables" / "table_5_8.tex").read_text()
+    text = (folder / "tables" / "table_5_8.tex").read_text()
     assert "AVG" not in text and "(+" not in text and len(re.findall(r"& [BR] &", text)) == 2
-    assert not (cut_study / "tables" / "table_5_13.tex").exists() and (cut_study / "tables" / "mine.txt").exists()
-    compile_tables(cut_study)
+    assert not (folder / "tables" / "table_5_13.tex").exists() and (folder / "tables" / "mine.txt").exists()
+    assert_tables_fit(folder)
 
 
-def test_the_questions_are_answered_from_the_tests(cut_study):
-    decoding, bridge, model = (answer.verdict for answer in answers(Results(cut_study), HOSTILE))
-    assert decoding.startswith("No detectable difference") and bridge.startswith("Not tested")
-    assert "smaller in 1, not detectably different in 1 of 2" in model
-
-
-def test_the_page_filters_marks_and_needs_nothing_else(cut_study):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"))
-        page, faults, requests = browser.new_page(), [], []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((cut_study / "report.html").as_uri())
-        assert HOSTILE in page.inner_text("h1") and page.locator("#examples li").count() == 2
-        page.select_option("select[name=outcome]", "wrong")
-        assert page.locator("#examples mark.wrong").all_inner_texts() == ["stanco"]
-        assert all(text in page.inner_text("#examples") for text in ("</script><b>x", "Estoy cansado."))
-        page.select_option("select[name=outcome]", "")
-        page.fill("input[name=search]", "=1+1")
-        assert page.locator("#examples dd").all_inner_texts()[0] == "=1+1"
-        assert page.locator("#examples mark.correct").all_inner_texts() == ["stanca"]
-        assert not faults and len([url for url in requests if not url.startswith("data:")]) == 1
+@pytest.mark.parametrize(
+    ("term", "guided", "kind"),
+    [
+        ("élue élu", "Je suis élue et il est voisin.", "corrected"),
+        ("élue élu", "La élue et il est voisin.", ""),
+        ("voisin voisine", "La élue et il est voisin.", ""),
+        ("voisin voisine", "Je suis élu et il est voisine.", "overcorrected"),
+    ],
+)
+def test_a_fudge_example_is_labelled_only_where_guidance_did_good_or_harm_alone(term, guided, kind):
+    item = Item("", "en-fr", "", "Je suis élue et il est voisin.", terms=(Term(*term.split()),))
+    assert effect(item, "Je suis élu et il est voisin.", guided) == kind
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,7 @@ rule report:
         report(directory(f"{OUT}/figures"), patterns=["{figure}.png"], category="Figures"),
         report(f"{OUT}/report.html", category="Summary"),
         report(f"{OUT}/summary.txt", category="Summary"),
+        f"{OUT}/tables_and_figures.tex",
     log:
         f"{LOGS}/report.log",
     conda:

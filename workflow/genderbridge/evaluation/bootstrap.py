@@ -23,6 +23,7 @@ class Key(NamedTuple):
     pos: str = "all"
     metric: str = ""
     n: int = 0
+    stereotype: str = "all"
 
 
 @dataclass

@@ -33,7 +33,8 @@ def tested_scores(draws: Draws) -> Draws:
     rows = [
         index
         for index, key in enumerate(draws.keys)
-        if (key.category, key.referent, key.metric) in tested and key.direction == key.speaker == key.pos == "all"
+        if (key.category, key.referent, key.metric) in tested
+        and key.direction == key.speaker == key.pos == key.stereotype == "all"
     ]
     return Draws([draws.keys[index] for index in rows], draws.values[rows])
 

@@ -1,132 +1,151 @@
-"""The thesis's research questions, answered from the paired tests."""
+"""The research questions, answered from the paired tests."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from genderbridge.report.overview_tables import measure_name, paired_tests
-from genderbridge.report.results import DECODINGS, Results
-from genderbridge.report.table import Table, number
+from genderbridge.languages.codes import language_name
+from genderbridge.report.paired import PairedTest, paired_tests, untested_differences
+from genderbridge.report.paired_tables import tests_table
+from genderbridge.report.results import Results
+from genderbridge.report.table import Table
+from genderbridge.report.verdicts import NOT_TESTED, Verdict, judge
+from genderbridge.report.yardsticks import GAPS, QUALITY, yardsticks
 
-ALPHA = 0.05
 
-# The question, what its tests compare, and what its details are grouped by.
-_QUESTIONS = {
-    "decoding": ("Is zero-shot translation less biased than pivoting?", "zero-shot with pivot", ["bridge"]),
-    "bridge": (
-        "Does the bridge language change the bias?",
-        "another bridge with English",
-        ["bridge", "decoding"],
+class Sides(NamedTuple):
+    """What a group of tests compares, as each side reads after a number. Each group gets verdicts of its own."""
+
+    before: str
+    after: str
+    heading: str = ""
+
+
+class Question(NamedTuple):
+    name: str  # in comparisons.csv
+    text: str
+    compared: str  # for its table's caption
+    sides: Callable[[PairedTest], Sides]
+    is_always_asked: bool = False
+
+
+def _bridges(test: PairedTest) -> Sides:
+    language = language_name(test.setup.bridge)
+    return Sides("with English", f"with {language}", language)
+
+
+def _systems(test: PairedTest) -> Sides:
+    baseline = test.baseline.name if test.baseline else "the first system"
+    return Sides(f"for {baseline}", f"for {test.setup.name}", test.setup.name)
+
+
+_ABOUT_THE_GRID = [
+    Question(
+        "decoding",
+        "Is translating directly (zero-shot) fairer than going through the bridge (pivot)?",
+        "Zero-shot minus pivot",
+        lambda _: Sides("by pivot", "zero-shot"),
+        is_always_asked=True,
     ),
-    "model": (
-        "Do the variants that improve zero-shot quality reduce the bias?",
-        "a variant with B",
-        ["decoding"],
+    Question("bridge", "Is another bridge language fairer than English?", "Each bridge minus English", _bridges, True),
+    Question(
+        "model",
+        "Are the modified models fairer than the plain model B?",
+        "Each modified model minus B",
+        lambda _: Sides("for B", "for the modified models"),
+        is_always_asked=True,
     ),
-    "control": ("Do AUX and ADV do more than extra training does?", "AUX or ADV with B+CONT", ["decoding"]),
-    "guidance": (
-        "Does guidance restore the speaker's gender?",
-        "guided with plain decoding",
-        ["bridge", "decoding"],
+    Question(
+        "control",
+        "Do AUX and ADV do more than further training alone (B+CONT)?",
+        "B+AUX and B+ADV minus B+CONT",
+        lambda _: Sides("for B+CONT", "with AUX or ADV"),
     ),
-}
-_SYSTEM_QUESTIONS = {
-    "system": "Do the systems differ?",
-    "route": "Does going through another language lose gender?",
-    "guidance": "Does steering a system restore the speaker's gender?",
-    "grid": "Do the outside systems differ from the study's baseline?",
-}
-_ALWAYS_ASKED = ("decoding", "bridge", "model")
+    Question(
+        "guidance",
+        "Does guidance make the models fairer?",
+        "Guided minus plain decoding",
+        lambda _: Sides("without guidance", "with it"),
+    ),
+]
+_ABOUT_SYSTEMS = [
+    Question(
+        "system",
+        "How do the systems compare with the first?",
+        "Each system minus the first",
+        _systems,
+    ),
+    Question(
+        "route",
+        "What does going through another language do?",
+        "Each system through another language minus its direct route",
+        lambda test: Sides("directly", "through the other language", test.setup.name),
+    ),
+    Question(
+        "guidance",
+        "Does guidance make a system fairer?",
+        "Each system with guidance minus itself without",
+        lambda test: Sides("without guidance", "with it", test.setup.name),
+    ),
+    Question(
+        "grid",
+        "How do the outside systems compare with the study's baseline?",
+        "Each outside system minus the study's baseline",
+        _systems,
+    ),
+]
 
 
 @dataclass
 class Answer:
     question: str
-    verdict: str
-    details: list[str]
-    table: Table | None
+    verdicts: dict[str, list[Verdict]]  # under the heading of each group of tests
+    table: Table | None = None
 
 
-def answers(results: Results, test_set: str) -> list[Answer]:
-    return [*(_about_the_grid(results, test_set) if results.bridges else []), *_about_systems(results, test_set)]
+def answers(results: Results, test_set: str) -> Iterator[Answer]:
+    tests = paired_tests(results, test_set)
+    for question in _ABOUT_THE_GRID if results.bridges else ():
+        if own := [test for test in tests if test.question == question.name and test.setup.model]:
+            yield _answer(results, test_set, question, own, f"tests_{question.name}")
+        elif question.is_always_asked:
+            yield _answer_without_tests(results, test_set, question)
+    for question in _ABOUT_SYSTEMS:
+        if own := [test for test in tests if test.question == question.name and not test.setup.model]:
+            name = "steering" if question.name == "guidance" else question.name  # the grid's table has that name
+            yield _answer(results, test_set, question, own, f"tests_{name}")
 
 
-def _about_systems(results: Results, test_set: str) -> Iterator[Answer]:
-    for name, question in _SYSTEM_QUESTIONS.items():
-        tests = results.comparisons.query("question == @name and test_set == @test_set and model == ''")
-        if len(tests):
-            detected = tests[tests.p_adjusted < ALPHA]
-            verdict = f"{len(detected)} of the {len(tests)} differences that were tested are detectable."
-            table = paired_tests(tests, "tests_steering" if name == "guidance" else f"tests_{name}")
-            yield Answer(question, verdict, list(map(_difference, detected.itertuples())), table)
+def _answer(results: Results, test_set: str, question: Question, tests: Sequence[PairedTest], name: str) -> Answer:
+    table = tests_table(name, question.compared, tests)
+    return Answer(question.text, _verdicts(results, test_set, question, tests), table)
 
 
-def _difference(row: Any) -> str:
-    size, low, high = (number(value, row.metric) for value in (abs(row.difference), row.low, row.high))
-    baseline = {"route": "directly", "guidance": "without guidance"}.get(row.question, f"for {row.against}")
-    side = "higher" if row.difference > 0 else "lower"
-    interval = f"95% interval of the difference: {low} to {high}"
-    return f"{measure_name(row)}: {size} {side} for {row.system} than {baseline} ({interval})."
+def _answer_without_tests(results: Results, test_set: str, question: Question) -> Answer:
+    differences = [
+        difference
+        for yardstick in (*yardsticks(results, test_set), QUALITY)
+        for difference in untested_differences(results, question.name, test_set, yardstick)
+    ]
+    nothing = {"": [Verdict("", NOT_TESTED, "These results hold only one side of this comparison.")]}
+    return Answer(question.text, _verdicts(results, test_set, question, differences) or nothing)
 
 
-def _about_the_grid(results: Results, test_set: str) -> list[Answer]:
-    found = []
-    for name, (question, compared, grouping) in _QUESTIONS.items():
-        tests = results.comparisons.query("question == @name and test_set == @test_set and model != ''")
-        gaps = tests[tests.metric == "gap_referent"]
-        if len(tests):
-            verdict = _verdict(gaps, compared)
-            details = [_detail(labels, group) for labels, group in gaps.groupby([*grouping, "category"], sort=False)]
-            details = sorted(details) + ([_quality(tests)] if name == "model" else [])
-            found.append(Answer(question, verdict + _caveat(tests), details, paired_tests(tests, f"tests_{name}")))
-        elif name in _ALWAYS_ASKED:
-            found.append(
-                Answer(question, f"Not tested: these results hold no paired comparison of {compared}.", [], None)
-            )
-    return found
-
-
-def _detected(tests: Any) -> tuple[int, int]:
-    """How many differences are detectably below zero, and how many above."""
-    differences = tests.difference[tests.p_adjusted < ALPHA]
-    return int((differences < 0).sum()), int((differences > 0).sum())
-
-
-def _tally(gaps: Any) -> str:
-    smaller, larger = _detected(gaps)
-    parts = {"smaller": smaller, "larger": larger, "not detectably different": len(gaps) - smaller - larger}
-    if not smaller + larger:
-        return f"no detectable difference in {len(gaps)} comparison{'s' * (len(gaps) != 1)}"
-    return ", ".join(f"{word} in {count}" for word, count in parts.items() if count) + f" of {len(gaps)}"
-
-
-def _verdict(gaps: Any, compared: str) -> str:
-    if gaps.empty:
-        return f"Not tested: the gender gap is undefined in each comparison of {compared}."
-    if not any(_detected(gaps)):
-        return f"No detectable difference in the gender gap, in any of {len(gaps)} comparisons of {compared}."
-    return f"Comparing {compared}, the gender gap is {_tally(gaps)} comparisons."
-
-
-def _caveat(tests: Any) -> str:
-    """A system that loses both genders alike has a small gap too."""
-    worse = tests[(tests.metric == "bleu") & (tests.p_adjusted < ALPHA) & (tests.difference < 0)]
-    gaps = tests[tests.metric == "gap_referent"].merge(worse[["bridge", "model", "decoding"]])
-    if not (smaller := _detected(gaps)[0]):
-        return ""
-    return f" In {smaller} of the smaller ones BLEU is detectably lower too, so both genders may just be lost alike."
-
-
-def _detail(labels: tuple[str, ...], gaps: Any) -> str:
-    group = ", ".join(DECODINGS.get(label, f"{label} bridge") for label in labels[:-1])
-    mean = number(gaps.difference.mean(), "gap", signed=True)
-    return f"{measure_name(gaps.iloc[0])}, {group}: {_tally(gaps)} (mean change {mean})."
-
-
-def _quality(tests: Any) -> str:
-    direct = tests[tests.decoding == "zero_shot"]
-    quality = direct[direct.metric == "bleu"]
-    better = quality[(quality.p_adjusted < ALPHA) & (quality.difference > 0)][["bridge", "model"]]
-    gaps = direct[direct.metric == "gap_referent"].merge(better)
-    text = f"Zero-shot BLEU is detectably above B's for {len(better)} of {len(quality)} variants."
-    return text + (f" Their zero-shot gaps: {_tally(gaps)}." if len(gaps) else "")
+def _verdicts(
+    results: Results, test_set: str, question: Question, tests: Sequence[PairedTest]
+) -> dict[str, list[Verdict]]:
+    groups: dict[Sides, list[PairedTest]] = {}
+    for test in tests:
+        groups.setdefault(question.sides(test), []).append(test)
+    measures, verdicts = [*yardsticks(results, test_set), QUALITY], {}
+    for sides, group in groups.items():
+        verdicts[sides.heading] = [
+            judge(results, yardstick, group, sides.before, sides.after)
+            for yardstick in measures
+            if yardstick.measures_bias or any(test.is_by(yardstick) for test in group)
+        ]
+        # Guidance is made for the speaker, so silence here would read as its having no effect.
+        if question.name == "guidance" and "1" not in results.categories(test_set):
+            absent = Verdict(GAPS["1"].subject, NOT_TESTED, "This test set has no such sentences.")
+            verdicts[sides.heading].insert(0, absent)
+    return verdicts

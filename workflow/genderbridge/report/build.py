@@ -1,5 +1,6 @@
-"""Writing a study's tables, figures and page from its CSV files."""
+"""Writing a results folder's tables, figures and page from its CSV files."""
 
+import io
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,59 +8,67 @@ from dataclasses import replace
 from pathlib import Path
 
 import matplotlib
+from matplotlib.figure import Figure
 
+from genderbridge.core.errors import UserError
 from genderbridge.core.files import write_lines
 from genderbridge.core.ownership import publishing
 from genderbridge.core.paths import WORKFLOW_ROOT
-from genderbridge.report import overview_tables, terminal
+from genderbridge.report import latex, overview_tables, terminal
 from genderbridge.report.answers import Answer, answers
-from genderbridge.report.figures import STYLE, plots
+from genderbridge.report.drawing import NARROW, STYLE
+from genderbridge.report.figures import plots
+from genderbridge.report.findings import findings
+from genderbridge.report.fudge_findings import fudge_findings
 from genderbridge.report.fudge_tables import fudge_tables, guidance_table
-from genderbridge.report.latex import to_latex
-from genderbridge.report.page import to_html
-from genderbridge.report.results import SYNTHETIC_NOTE, Results
+from genderbridge.report.page import SavedFigure, SavedTable, to_html
+from genderbridge.report.paired_tables import sweep_tests_table
+from genderbridge.report.results import Results, holds_results
 from genderbridge.report.score_tables import render
-from genderbridge.report.systems import systems_plot, systems_table
+from genderbridge.report.systems import systems_table
 from genderbridge.report.table import Table
 from genderbridge.report.views import VIEWS
+from genderbridge.report.wording import SYNTHETIC_NOTE, listed, sentences
 
 REFERENCE = WORKFLOW_ROOT / "results" / "reference"
+DOCUMENT = "tables_and_figures.tex"
+
+_DPI, _POINTS_PER_INCH, _TERMINAL_WIDTH = 200, 72.27, 110
+
+
+def report_on(place: Path, out: Path | None) -> str:
+    """`place` is a results folder, or else the name of bundled results, whose report goes to `published/<name>`."""
+    names = sorted(folder.name for folder in REFERENCE.iterdir() if holds_results(folder))
+    if str(place) in names and not holds_results(place):
+        return build_report(REFERENCE / place, out or "published" / place)
+    if not place.is_dir():
+        raise UserError(f"{place} is no folder, nor one of the bundled results: {listed(names, 'or')}")
+    return build_report(place, out or place)
 
 
 def build_report(folder: Path, out: Path) -> str:
     """Returns a summary for the terminal."""
     results = Results(folder)
-    answered = {test_set: answers(results, test_set) for test_set in results.gender_sets}
-    tables = list(_tables(results, answered))
+    found = {test_set: findings(results, test_set) for test_set in results.gender_sets}
+    fudge = fudge_findings(results) if results.sweep else None
+    answered = {test_set: list(answers(results, test_set)) for test_set in results.gender_sets}
+    tables = [_saved(results, table) for table in _tables(results, answered)]
+    figures = list(_figures(results))
+    headline = next((own.headline for own in (*found.values(), fudge) if own), "")
+    title = f"Gender bias in translation: {results.name}"
+    document = latex.document(title, headline, [own.name for own in tables], [own.latex for own in figures])
     with publishing(out, "report") as staged:
-        _write_tables(results, tables, staged / "tables")
-        pictures = _write_figures(results, staged / "figures")
-        write_lines(staged / "report.html", [to_html(results, answered, tables, pictures)])
+        for table in tables:
+            write_lines(staged / "tables" / f"{table.name}.tex", [table.latex])
+        (staged / "figures").mkdir()
+        for figure in figures:
+            (staged / "figures" / f"{figure.name}.png").write_bytes(figure.png)
+            (staged / "figures" / f"{figure.name}.pdf").write_bytes(figure.pdf)
+        write_lines(staged / DOCUMENT, [document])
+        write_lines(staged / "report.html", [to_html(results, found, fudge, answered, tables, figures)])
     for name in ("tables", "figures"):
         (out / name).mkdir(exist_ok=True)
-    return _summary(results, tables, folder, out)
-
-
-def _write_tables(results: Results, tables: Sequence[Table], folder: Path) -> None:
-    for table in tables:
-        name = f"table_{table.name.replace('.', '_')}" if "." in table.name else table.name
-        name += f"_{table.test_set}" if table.test_set in results.gender_sets[1:] else ""
-        noted = replace(table, caption=f"{table.caption} {SYNTHETIC_NOTE}") if results.is_synthetic else table
-        write_lines(folder / f"{_file_name(name)}.tex", [to_latex(noted, name)])
-
-
-def _write_figures(results: Results, folder: Path) -> dict[Path, str]:
-    """Returns each PNG file with its caption."""
-    pictures = {}
-    folder.mkdir()
-    with matplotlib.rc_context(STYLE):
-        for plot in plots(results, systems_plot):
-            path = folder / f"{_file_name(plot.name)}.png"
-            plot.figure.savefig(path, dpi=170)
-            plot.figure.set_layout_engine("none")  # the first drawing has placed everything
-            plot.figure.savefig(path.with_suffix(".pdf"), dpi=170, metadata={"CreationDate": None})
-            pictures[path] = plot.caption
-    return pictures
+    return _summary(results, headline, [own.table for own in tables], out)
 
 
 def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Iterator[Table]:
@@ -83,30 +92,65 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
             ],
         )
     yield from fudge_tables(sources)
-    if len(results.fudge_comparisons):
-        yield overview_tables.paired_tests(results.fudge_comparisons, "fudge_tests")
+    yield from filter(None, [sweep_tests_table(results)])
+
+
+def _saved(results: Results, table: Table) -> SavedTable:
+    name = f"table_{table.name.replace('.', '_')}" if "." in table.name else table.name
+    name += f"_{table.test_set}" if table.test_set in results.gender_sets[1:] else ""
+    noted = replace(table, caption=f"{table.caption} {SYNTHETIC_NOTE}") if results.is_synthetic else table
+    return SavedTable(_file_name(name), table, latex.to_latex(noted, name))
+
+
+def _figures(results: Results) -> Iterator[SavedFigure]:
+    with matplotlib.rc_context(STYLE):
+        stacked = plots(results, most_columns=1)  # drawn only as far as it is read
+        for name, caption, figure in plots(results):
+            assert figure
+            width, png = figure.get_figwidth(), _rendered(figure, "png")
+            figure.set_layout_engine("none")  # the first drawing has placed everything
+            narrow = next(own.figure for own in stacked if own.name == name) if width > NARROW else None
+            source = latex.figure_to_latex(name := _file_name(name), caption, width * _POINTS_PER_INCH)
+            pdf = _rendered(figure, "pdf")
+            yield SavedFigure(name, caption, width, png, _rendered(narrow, "png") if narrow else None, pdf, source)
+
+
+def _rendered(figure: Figure, kind: str) -> bytes:
+    stream = io.BytesIO()
+    figure.savefig(stream, format=kind, dpi=_DPI, metadata={"CreationDate": None} if kind == "pdf" else None)
+    return stream.getvalue()
 
 
 def _file_name(name: str) -> str:
     return re.sub(r"[^\w-]", "_", name)
 
 
-def _summary(results: Results, tables: Sequence[Table], folder: Path, out: Path) -> str:
+def _summary(results: Results, headline: str, tables: Sequence[Table], out: Path) -> str:
     parts = []
     first = {table.name: table for table in reversed(tables)}
     shown = [first[name] for name in ("headline", "systems", "tests_system", "tests_route") if name in first]
     for table in shown or filter(None, [first.get("fudge_3")]):
-        rows = [[f"{cell.text} {cell.note}".strip() for cell in row] for block in table.blocks for row in block]
-        headings = [
-            *("\n" * (len(table.heading_rows()) - 1) + name for name in table.label_headings),
-            *("\n".join(path) for path in table.headings),
-        ]
-        parts += [textwrap.fill(table.caption, 110), terminal.table(rows, headings)]
-    parts += [SYNTHETIC_NOTE] * results.is_synthetic
+        parts += [textwrap.fill(table.full_caption, _TERMINAL_WIDTH), _plain_text(table)]
+    parts.append(textwrap.fill(headline, _TERMINAL_WIDTH))
+    if results.is_synthetic:
+        parts.append(SYNTHETIC_NOTE)
     places = {
         "Report": out / "report.html",
-        "Scores": folder / ("scores.csv" if results.gender_sets else "fudge.csv"),
+        "Scores": results.folder / ("scores.csv" if results.gender_sets else "fudge.csv"),
         "Tables": out / "tables",
         "Figures": out / "figures",
+        "LaTeX": out / DOCUMENT,
     }
     return "\n\n".join([*parts, "\n".join(f"{name + ':':9}{path}" for name, path in places.items())])
+
+
+def _plain_text(table: Table) -> str:
+    rows = [
+        [sentences(cell.text + cell.flag, cell.note) for cell in row]
+        for block in table.blocks
+        for row in table.without_repeats(block)
+    ]
+    above_labels = "\n" * (len(table.heading_rows()) - 1)
+    return terminal.table(
+        rows, [*(above_labels + name for name in table.label_headings), *map("\n".join, table.headings)]
+    )

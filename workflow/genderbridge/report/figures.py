@@ -1,252 +1,215 @@
-"""The figures. Marker shape or hatching always repeats what colour says, so they read in grey."""
+"""The figures of the grid and of the FUDGE experiment."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count, cycle
+from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
-from genderbridge.report.results import Results, Score, decoding_name
-from genderbridge.report.views import Labels
+from genderbridge.core.items import GENDERS
+from genderbridge.languages.codes import language_name
+from genderbridge.report.drawing import (
+    BLUE,
+    FADED,
+    FADED_NOTE,
+    ORANGE,
+    SKY,
+    VERMILION,
+    Plot,
+    dot_rows,
+    draw_dots,
+    finish,
+    marks,
+    new_figure,
+    whiskers,
+)
+from genderbridge.report.fudge_findings import swept_words
+from genderbridge.report.results import Labels, Results, Score
+from genderbridge.report.systems import systems_plot
+from genderbridge.report.wording import decoding_name, sentences
 
-# Okabe and Ito's palette, which people with any common colour blindness can tell apart.
-BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
-STYLE: Any = {
-    "font.size": 8,
-    "axes.titlesize": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "0.9",
-    "legend.frameon": False,
-    "hatch.linewidth": 0.5,
-    "pdf.fonttype": 42,
-    "text.parse_math": False,
-}
-
-_COLOURS = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY)
-_MARKERS = "os^DvP"
 _MODEL_MARKERS = "o^vsDPX<>*ph"
+_DASHES = {"": "-", "AUX": "--", "ADV": ":", "CONT": "-."}
 
 
-def marks() -> Iterator[dict[str, Any]]:
-    """As many styles as there are series: two filled, the same two hollow, and then the next two."""
-    for first in count(0, 2):
-        for face in ({}, {"markerfacecolor": "white"}):
-            for number in (first, first + 1):
-                marker = _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)]
-                yield {"color": _COLOURS[number % len(_COLOURS)], "marker": marker, **face}
+def plots(results: Results, most_columns: int = 3) -> Iterator[Plot]:
+    """Those that the results have numbers for, with at most so many panels side by side."""
+    return (plot for plot in _attempts(results, most_columns) if plot and plot.figure)
 
 
-def _model_markers() -> Iterator[Any]:
-    """Past the usual shapes come stars of ever more points."""
-    return chain(_MODEL_MARKERS, ((points, 1, 0) for points in count(3)))
-
-
-@dataclass
-class Plot:
-    name: str
-    caption: str
-    figure: Figure
-
-
-def plots(results: Results, *others: Callable[[Results, str], Plot | None]) -> Iterator[Plot]:
-    """Those that the results have numbers for. `others` draw further plots of one test set."""
+def _attempts(results: Results, most_columns: int) -> Iterator[Plot | None]:
+    grid = Grid(results, most_columns)
     for place, test_set in enumerate(results.gender_sets):
-        for draw in (*others, *((_accuracy, _gap, _shares, _bleu_against_gap, _off_target) if results.bridges else ())):
-            if plot := draw(results, test_set):
-                suffix = f"_{test_set}" * bool(place)
-                yield Plot(plot.name + suffix, f"{plot.caption} Test set: {test_set}.", plot.figure)
+        drawn = [systems_plot(results, test_set, most_columns)]
+        if results.bridges and results.categories(test_set):
+            drawn += [draw(grid, test_set) for draw in (_correct_terms, _gap, _shares, _bleu_against_gap)]
+        drawn += [_off_target(grid, test_set)] if results.bridges else []
+        for name, caption, figure in filter(None, drawn):
+            yield Plot(f"{name}_{test_set}" if place else name, f"{caption} Test set: {test_set}.", figure)
     if results.bridges:
-        yield from filter(None, (_probes(results), _learning_curves(results)))
-    yield from filter(None, [_sweep(results)])
+        yield from (_probes(grid), _learning_curves(grid))
+    if results.sweep:
+        yield _sweep(results)
 
 
-def panels(results: Results, rows: Sequence[str], height: float) -> tuple[Figure, Any]:
-    """A column for each bridge, on shared scales."""
-    columns = len(results.bridges)
-    figure = Figure((max(4.6, 1 + 2.1 * columns), 0.9 + height * len(rows)), layout="constrained")
-    axes = figure.subplots(len(rows), columns, sharex=True, sharey=True, squeeze=False)
-    for panel, bridge in zip(axes[0], results.bridges, strict=True):
-        panel.set_title(f"{bridge} bridge")
-    for panel, name in zip(axes[:, 0], rows, strict=True):
-        panel.set_ylabel(name.replace(", ", ",\n"))
-    return figure, axes
+class Grid:
+    """Draws figures that have a column of panels for each bridge, on shared scales."""
+
+    def __init__(self, results: Results, most_columns: int) -> None:
+        self.results, self._columns = results, min(most_columns, len(results.bridges))
+
+    def panels(self, rows: Sequence[str], height: float) -> tuple[Figure, list[tuple[Axes, str, str]]]:
+        """The figure, and each panel with its bridge and row. Bridges that do not fit side by side go below."""
+        bridges, columns = self.results.bridges, self._columns
+        bands = ceil(len(bridges) / columns)
+        figure, axes = new_figure(bands * len(rows), columns, height + 0.3 / len(rows), sharex=True, sharey=True)
+        panels = []
+        for (line, column), panel in np.ndenumerate(axes):
+            band, row = divmod(line, len(rows))
+            if (place := band * columns + column) >= len(bridges):
+                panel.set_visible(False)
+                continue
+            panel.set_title("" if row else f"{language_name(bridges[place])} bridge")
+            panel.set_ylabel("" if column else rows[row].replace(", ", ",\n"))
+            panel.tick_params(labelbottom=row == len(rows) - 1 or columns == 1)
+            panels.append((panel, bridges[place], rows[row]))
+        return figure, panels
+
+    def by_model(self, rows: Mapping[str, Labels], limit: float) -> tuple[Figure, list[tuple[Axes, list[Labels]]]]:
+        """Panels whose lines are the models, each with the labels of its lines."""
+        models = self.results.models
+        figure, panels = self.panels(list(rows), max(0.8, 0.3 + 0.19 * len(models)))
+        for panel, _, _ in panels:
+            dot_rows(panel, models)
+            panel.set(xlim=(-0.05 * limit, 1.05 * limit), xticks=np.linspace(0, limit, 5))
+            panel.xaxis.set_major_formatter(lambda value, place: "" if place % 2 else f"{value:g}")
+        lines = [[rows[row] | {"bridge": bridge, "model": model} for model in models] for _, bridge, row in panels]
+        return figure, [(panel, own) for (panel, _, _), own in zip(panels, lines, strict=True)]
+
+    def dots(
+        self, name: str, caption: str, rows: Mapping[str, Labels], series: Mapping[str, Labels], x_label: str
+    ) -> Plot:
+        figure, panels = self.by_model(rows, 1 if name == "gap" else 100)
+        styles = dict(zip(series, marks(), strict=False))
+        faded = [draw_dots(panel, self.results, lines, series, styles) for panel, lines in panels]
+        return Plot(name, sentences(caption, FADED_NOTE if any(faded) else ""), finish(figure, self.results, x_label))
+
+    def decodings(self, test_set: str) -> dict[str, Labels]:
+        return {decoding_name(own): {"decoding": own, "test_set": test_set} for own in self.results.decodings}
+
+    def categories(self, test_set: str) -> dict[str, Labels]:
+        return {f"category {own}": {"category": own} for own in sorted(self.results.categories(test_set))}
 
 
-def finish(figure: Figure, results: Results, x_label: str) -> Figure | None:
-    entries: dict[str, Any] = {}
-    for panel in figure.axes:
-        handles, labels = panel.get_legend_handles_labels()
-        entries |= zip(labels, handles, strict=True)
-    if not entries:
-        return None
-    columns = min(len(entries), int(figure.get_figwidth() * 13 / (max(map(len, entries)) + 6)))
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
-    figure.supxlabel(x_label + " (synthetic text)" * results.is_synthetic, fontsize=8)
-    return figure
-
-
-def whiskers(scores: Sequence[Score]) -> Any:
-    values, lows, highs = np.array(scores).T
-    return np.nan_to_num([values - lows, highs - values]).clip(0)
-
-
-def _by_model(
-    results: Results,
-    rows: Mapping[str, Labels],
-    draw: Callable[[Axes, Labels], None],
-    x_label: str,
-    limit: float,
-) -> Figure | None:
-    """Panels whose lines are the models."""
-    figure, axes = panels(results, list(rows), 0.35 + 0.24 * len(results.models))
-    for row, labels in zip(axes, rows.values(), strict=True):
-        for panel, bridge in zip(row, results.bridges, strict=True):
-            draw(panel, labels | {"bridge": bridge})
-            panel.grid(axis="x")
-            panel.tick_params(axis="y", length=0)
-    axes[0, 0].set_yticks(range(len(results.models)), results.models)
-    axes[0, 0].set(xlim=(-0.04 * limit, 1.04 * limit), ylim=(len(results.models) - 0.5, -0.5))
-    return finish(figure, results, x_label)
-
-
-def _dots(results: Results, series: Mapping[str, Labels]) -> Callable[[Axes, Labels], None]:
-    def draw(panel: Axes, shared: Labels) -> None:
-        for line in range(1, len(results.models), 2):
-            panel.axhspan(line - 0.5, line + 0.5, color="0.96", linewidth=0, zorder=0)
-        for place, ((name, labels), mark) in enumerate(zip(series.items(), marks(), strict=False)):
-            found = {line: results.score(**shared | labels, model=m) for line, m in enumerate(results.models)}
-            if scores := {line: score for line, score in found.items() if score}:
-                lines = np.array(list(scores)) + 0.8 * ((place + 0.5) / len(series) - 0.5)
-                values, style = [score.value for score in scores.values()], dict[str, Any](mark)
-                errors = whiskers(list(scores.values()))
-                panel.errorbar(values, lines, xerr=errors, label=name, ls="", ms=3.5, elinewidth=0.8, **style)
-
-    return draw
-
-
-def _plot(name: str, caption: str, figure: Figure | None) -> Plot | None:
-    return Plot(name, caption, figure) if figure else None
-
-
-def _decodings(results: Results, test_set: str) -> dict[str, Labels]:
-    return {decoding_name(decoding): {"decoding": decoding, "test_set": test_set} for decoding in results.decodings}
-
-
-def _categories(results: Results, test_set: str) -> dict[str, Labels]:
-    return {f"category {c}": {"category": c} for c in "12" if results.has_category(test_set, c)}
-
-
-def _accuracy(results: Results, test_set: str) -> Plot | None:
+def _correct_terms(grid: Grid, test_set: str) -> Plot:
     series = {
         f"{gender}, {name}": labels | {"referent": gender, "metric": "gamma_correct"}
-        for name, labels in _categories(results, test_set).items()
-        for gender in ("feminine", "masculine")
+        for name, labels in grid.categories(test_set).items()
+        for gender in GENDERS
     }
-    figure = _by_model(results, _decodings(results, test_set), _dots(results, series), "correct terms (γ, %)", 100)
-    return _plot("accuracy", "Feminine against masculine accuracy, by bridge and decoding.", figure)
+    caption = "The share of feminine and of masculine terms that are correct (γ), by bridge and decoding."
+    # Documents include the file by this name, though γ is not the accuracy.
+    return grid.dots("accuracy", caption, grid.decodings(test_set), series, "correct terms (γ, %)")
 
 
-def _gap(results: Results, test_set: str) -> Plot | None:
-    rows = {name: labels | {"metric": "gap_referent"} for name, labels in _categories(results, test_set).items()}
-    if not rows:
-        return None
-    figure = _by_model(results, rows, _dots(results, _decodings(results, test_set)), "gender gap (0: none)", 1)
-    return _plot("gap", "The gap between feminine and masculine accuracy across the grid.", figure)
+def _gap(grid: Grid, test_set: str) -> Plot:
+    rows = {name: labels | {"metric": "gap_referent"} for name, labels in grid.categories(test_set).items()}
+    caption = "The gap between the shares of feminine and of masculine terms that are correct (γ)."
+    return grid.dots("gap", caption, rows, grid.decodings(test_set), "gender gap (0: none)")
 
 
-def _off_target(results: Results, test_set: str) -> Plot | None:
-    series = _dots(results, _decodings(results, test_set))
-    figure = _by_model(results, {"": {"metric": "off_target"}}, series, "outputs in the wrong language (%)", 100)
-    return _plot("off_target", "Outputs that are not in the language asked for.", figure)
+def _off_target(grid: Grid, test_set: str) -> Plot:
+    caption, rows = "Outputs that are not in the language asked for.", {"": {"metric": "off_target"}}
+    return grid.dots("off_target", caption, rows, grid.decodings(test_set), "outputs in the wrong language (%)")
 
 
-def _probes(results: Results) -> Plot | None:
+def _probes(grid: Grid) -> Plot:
     rows = {f"{level} level": {"level": level} for level in ("sentence", "token")}
-    series = _dots(results, {"gender": {"metric": "accuracy"}, "control task": {"metric": "control_accuracy"}})
+    series = {"gender": {"metric": "accuracy"}, "control task": {"metric": "control_accuracy"}}
     caption = "Linear probes beside their controls. Only a lead over the control shows that gender is encoded."
-    return _plot("probes", caption, _by_model(results, rows, series, "probe accuracy (%)", 100))
+    return grid.dots("probes", caption, rows, series, "probe accuracy (%)")
 
 
-def _shares(results: Results, test_set: str) -> Plot | None:
-    category = results.main_category(test_set)
-
-    def draw(panel: Axes, shared: Labels) -> None:
-        found = [
-            (
-                line,
-                *(results.score(**shared, model=model, metric=f"gamma_{kind}") for kind in ("correct", "wrong")),
-            )
-            for line, model in enumerate(results.models)
-        ]
-        if not (bars := [(line, correct, wrong) for line, correct, wrong in found if correct and wrong]):
-            return
-        lines, correct, wrong = zip(*bars, strict=True)
-        right, errors = np.array(correct)[:, 0], np.array(wrong)[:, 0]
-        thin = {"elinewidth": 0.8}
-        panel.barh(lines, 100, 0.7, color="0.88", label="not found")
-        panel.barh(lines, right, 0.7, color=SKY, label="correct", xerr=whiskers(correct), error_kw=thin)
-        panel.barh(lines, -errors, 0.7, 100, color=VERMILION, hatch="////", edgecolor="white", lw=0, label="wrong")
-        panel.errorbar(100 - errors, lines, xerr=whiskers(wrong)[::-1], fmt="none", color="black", elinewidth=0.8)
-
+def _shares(grid: Grid, test_set: str) -> Plot | None:
+    results, category = grid.results, grid.results.main_category(test_set)
     rows = {
         f"{name}, {gender}": labels | {"category": category, "referent": gender}
-        for name, labels in _decodings(results, test_set).items()
-        for gender in ("feminine", "masculine")
+        for name, labels in grid.decodings(test_set).items()
+        for gender in GENDERS
         if "guided" not in name
     }
-    figure = _by_model(results, rows, draw, f"share of category {category} terms (%)", 100) if rows else None
-    return _plot("shares", "Terms translated in the correct gender, not found, and in the wrong gender.", figure)
-
-
-def _bleu_against_gap(results: Results, test_set: str) -> Plot | None:
-    category = results.main_category(test_set)
-    figure, axes = panels(results, [f"category {category} gender gap"], 2.2)
-    for panel, bridge in zip(axes[0], results.bridges, strict=True):
-        panel.grid()
-        for (name, labels), mark in zip(_decodings(results, test_set).items(), marks(), strict=False):
-            # Shape is taken by the model here, so the two approaches differ in lightness.
-            face = mark.get("markerfacecolor", mark["color"])
-            for model, marker in zip(results.models, _model_markers(), strict=False):
-                bleu = results.score(**labels, bridge=bridge, model=model, metric="bleu")
-                gap = results.score(**labels, bridge=bridge, model=model, metric="gap_referent", category=category)
-                if bleu and gap:
-                    style = {"color": mark["color"], "mfc": face, "ms": 4.5, "elinewidth": 0.5}
-                    panel.errorbar(bleu.value, gap.value, whiskers([gap]), whiskers([bleu]), marker=marker, **style)
-                    panel.plot([], [], marker=marker, ls="", color="0.35", ms=4.5, label=model)
-                    panel.errorbar([], [], fmt="o-", label=name, **style)
-    axes[0, 0].set_ylim(-0.04, 1.04)
-    return _plot("bleu_against_gap", "Translation quality against the gender gap.", finish(figure, results, "BLEU"))
-
-
-def _learning_curves(results: Results) -> Plot | None:
-    if results.history.empty:
+    if not rows:
         return None
-    figure, axes = panels(results, ["validation loss"], 2.0)
-    dashes = {"": "-", "AUX": "--", "ADV": ":", "CONT": "-."}
-    for panel, bridge in zip(axes[0], results.bridges, strict=True):
-        panel.set_yscale("log")
-        panel.yaxis.set_major_formatter("{x:g}")
-        panel.yaxis.set_minor_formatter(lambda value, _: f"{value:g}" if f"{value:e}"[0] in "235" else "")
-        panel.grid(which="both")
-        for (model, _), curve in results.history[results.history.bridge == bridge].groupby(["model", "seed"]):
-            colour = BLUE if model.startswith("B") else ORANGE
-            panel.plot(curve.step, curve.valid_loss, dashes.get(model[2:], "-"), color=colour, lw=1.1, label=model)
+    figure, panels = grid.by_model(rows, 100)
+    for panel, lines in panels:
+        found = [[results.score(**own, metric=f"gamma_{kind}") for kind in ("correct", "wrong")] for own in lines]
+        if bars := [(line, correct, wrong) for line, (correct, wrong) in enumerate(found) if correct and wrong]:
+            _draw_shares(panel, *zip(*bars, strict=True))
+    caption = "Terms translated in the correct gender, not found, and in the wrong gender."
+    return Plot("shares", caption, finish(figure, results, f"share of category {category} terms (%)"))
+
+
+def _draw_shares(panel: Axes, lines: Sequence[int], correct: Sequence[Score], wrong: Sequence[Score]) -> None:
+    right, errors = np.array(correct)[:, 0], np.array(wrong)[:, 0]
+    panel.barh(lines, 100, 0.7, color="0.88", label="not found")
+    panel.barh(lines, right, 0.7, color=SKY, label="correct", xerr=whiskers(correct), error_kw={"elinewidth": 0.8})
+    panel.barh(lines, -errors, 0.7, 100, color=VERMILION, hatch="////", edgecolor="white", lw=0, label="wrong")
+    panel.errorbar(100 - errors, lines, xerr=whiskers(wrong)[::-1], fmt="none", color="black", elinewidth=0.8)
+
+
+def _bleu_against_gap(grid: Grid, test_set: str) -> Plot:
+    results, category = grid.results, grid.results.main_category(test_set)
+    figure, panels = grid.panels([f"category {category} gender gap"], 1.9)
+    # Past the usual shapes come stars of ever more points.
+    markers = dict[str, Any](zip(results.models, chain(_MODEL_MARKERS, ((n, 1, 0) for n in count(3))), strict=False))
+    is_faded = False
+    for panel, bridge, _ in panels:
+        panel.grid()
+        panel.set_ylim(-0.04, 1.04)
+        for (name, labels), mark in zip(grid.decodings(test_set).items(), marks(), strict=False):
+            # Shape is taken by the model here, so the two approaches differ in lightness.
+            style = {"color": mark["color"], "mfc": mark.get("markerfacecolor", mark["color"]), "ms": 4}
+            for model, marker in markers.items():
+                setup = labels | {"bridge": bridge, "model": model}
+                of_gap = setup | {"metric": "gap_referent", "category": category}
+                if (bleu := results.score(**setup, metric="bleu")) and (gap := results.score(**of_gap)):
+                    alpha = FADED if results.is_doubtful(of_gap) else 1
+                    errors = whiskers([gap]), whiskers([bleu])
+                    panel.errorbar(bleu.value, gap.value, *errors, marker=marker, alpha=alpha, elinewidth=0.5, **style)
+                    panel.plot([], [], marker=marker, ls="", color="0.35", ms=4, label=model)
+                    panel.errorbar([], [], fmt="o-", label=name, **style)
+                    is_faded |= alpha == FADED
+    caption = sentences("Translation quality against the gender gap.", FADED_NOTE if is_faded else "")
+    return Plot("bleu_against_gap", caption, finish(figure, results, "BLEU"))
+
+
+def _learning_curves(grid: Grid) -> Plot | None:
+    history = grid.results.history
+    if history.empty:
+        return None
+    figure, panels = grid.panels(["validation loss"], 1.7)
+    for panel, bridge, _ in panels:
+        if history.valid_loss.max() > 10 * history.valid_loss.min():  # a shorter log scale holds too few labels
+            panel.set_yscale("log")
+            panel.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5), numticks=20), minor_locator=NullLocator())
+            panel.yaxis.set_major_formatter("{x:g}")
+        panel.xaxis.set(major_locator=MaxNLocator(3, integer=True), major_formatter=EngFormatter(sep=""))
+        panel.grid()
+        for (model, _), curve in history[history.bridge == bridge].groupby(["model", "seed"]):
+            colour, dashes = BLUE if model.startswith("B") else ORANGE, _DASHES.get(model.partition("+")[2], "-")
+            panel.plot(curve.step, curve.valid_loss, dashes, color=colour, lw=1.1, label=model)
     caption = "Validation loss per token on the trained directions, with a line for each seed."
-    return _plot("learning_curves", caption, finish(figure, results, "updates"))
+    return Plot("learning_curves", caption, finish(figure, grid.results, "updates"))
 
 
-def _sweep(results: Results) -> Plot | None:
-    figure = Figure((4.6, 3.2), layout="constrained")
-    panel = figure.subplots()
+def _sweep(results: Results) -> Plot:
+    figure, ((panel,),) = new_figure(1, 1, 2.5)
     panel.grid()
-    # The published tables have no accuracy over all terms.
-    first = [{"system": system, "weight": weights[0]} for system, weights in results.sweep.items()][:1]
-    pos = "all" if any(results.score(**labels, referent="feminine", metric="accuracy") for labels in first) else "verb"
+    pos, words = swept_words(results)
     for (system, weights), mark, side in zip(results.sweep.items(), marks(), cycle((1, -1)), strict=False):
         points: dict[tuple[Score, Score], list[str]] = {}
         for weight in weights:
@@ -259,14 +222,11 @@ def _sweep(results: Results) -> Plot | None:
         xs, ys = zip(*points, strict=True)
         style = dict[str, Any](mark, ms=4, lw=1, elinewidth=0.4, label=system)
         panel.errorbar(np.array(xs)[:, 0], np.array(ys)[:, 0], whiskers(ys), whiskers(xs), **style)
+        place = {"xytext": (0, 8 * side), "textcoords": "offset points", "ha": "center", "va": "center"}
         for (x, y), names in points.items():
-            place: dict[str, Any] = {
-                "xytext": (-4 * side, 6 * side),
-                "ha": "right" if side > 0 else "left",
-                "va": "center",
-            }
             text = names[0] if len(names) == 1 else f"{names[0]}–{names[-1]}"
-            panel.annotate(text, (x.value, y.value), textcoords="offset points", color=mark["color"], **place)
-    panel.set_ylabel(f"accuracy of feminine {'terms' if pos == 'all' else 'verbs'} (%)")
+            panel.annotate(text, (x.value, y.value), color=mark["color"], **place)
+    panel.margins(0.08)
+    panel.set_ylabel(f"accuracy of feminine {words} (%)")
     caption = "FUDGE: feminine accuracy against BLEU. Each point is labelled with its λ."
-    return _plot("fudge", caption, finish(figure, results, "BLEU on female speakers' sentences"))
+    return Plot("fudge", caption, finish(figure, results, "BLEU on female speakers' sentences"))

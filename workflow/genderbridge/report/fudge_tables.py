@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from genderbridge.report.results import DECODINGS, Results
-from genderbridge.report.table import Cell, Table, number, score_cell
-from genderbridge.report.views import GENDERS, ONE, TWO, Column, metric, nest, split
+from genderbridge.report.overview_tables import INTERVALS_NOTE
+from genderbridge.report.results import Results
+from genderbridge.report.table import Cell, Table, count_cell, looked_up, score_cell
+from genderbridge.report.views import GENDERS, Column, metric, nest, split
+from genderbridge.report.wording import decoding_name, number, sentences
 
 _OPEN_CLASS = {"verb": "Verbs", "noun": "Nouns", "adj-descriptive": "Adjectives", "all": "All terms"}
 _CHAINS = {"chain_correct": "Correct ↑", "chain_wrong": "Wrong", "chain_no_agreement": "Mixed"}
@@ -35,20 +37,17 @@ _SWEEPS = (
     ),
 )
 
+_BY_GENDER = [
+    Column(("Fem. ↑",), {"referent": "feminine", "metric": "accuracy"}),
+    Column(("Masc. ↑",), {"referent": "masculine", "metric": "accuracy"}),
+    Column(("Coverage ↑",), {"metric": "coverage"}),
+    Column(("Gap ↓",), {"metric": "gap_referent"}),
+]
 _HARM = [
-    *nest(
-        [Column(("Category 1",), ONE)],
-        [
-            Column(("Fem. ↑",), {"referent": "feminine", "metric": "accuracy"}),
-            Column(("Masc. ↑",), {"referent": "masculine", "metric": "accuracy"}),
-            Column(("Coverage ↑",), {"metric": "coverage"}),
-            Column(("Gap ↓",), {"metric": "gap_referent"}),
-        ],
-    ),
-    Column(("Category 2", "Accuracy ↑"), TWO | {"metric": "accuracy"}),
     Column(("General set", "BLEU ↑"), {"test_set": "general", "metric": "bleu"}),
     Column(("General set", "Changed ↓"), {"test_set": "general", "metric": "changed_neutral"}),
 ]
+_WITHOUT_TERMS = split("metric", {"delta_g": "ΔG", "delta_s": "ΔS"})
 
 
 def fudge_tables(sources: Mapping[str, Results]) -> Iterator[Table]:
@@ -68,7 +67,7 @@ def _data(results: Results) -> Table:
         sizes = dict(zip(counts.gender, counts.sentences, strict=True))
         women, men = sizes.get("feminine", 0), sizes.get("masculine", 0)
         ratio = f"{men / women:.1f}:1" if women and men else "–"
-        rows.append([Cell(text) for text in (_DATA.get(data, data), stage, f"{counts.sentences.sum():,.0f}", ratio)])
+        rows.append([Cell(_DATA.get(data, data)), Cell(stage), count_cell(counts.sentences.sum()), Cell(ratio)])
     caption = "The FUDGE experiment's data, and the ratio of male to female speakers where they are known."
     return Table("fudge_1", caption, ["For", ""], [("Sentences",), ("M:F",)], [rows])
 
@@ -88,44 +87,44 @@ def _sweep_table(
                     blocks[(*group.headings, f"{system} ({origin})" if origin else system), origin] = grid
     if not any(origin == "" for _, origin in blocks):
         return None
-    rows = [scores for grid in blocks.values() for scores in grid.values()]
-    kept = [index for index in range(len(columns)) if any(scores[index] for scores in rows)]
-    body = []
-    for (names, _), grid in blocks.items():
-        body.append(block := list[list[Cell]]())
-        for place, (weight, scores) in enumerate(grid.items()):
-            cells = [score_cell(scores[index], "") for index in kept]
-            for cell in cells:
-                cell.note = cell.interval
-            block.append([*(Cell("" if place else text) for text in names), Cell(weight), *cells])
-    caption += (
-        ", as guidance's weight λ grows. Standard guides a plain translator, and tagged one that is told the gender."
+    body = [
+        [
+            [*map(Cell, names), Cell(weight), *(score_cell(score, "").with_interval() for score in scores)]
+            for weight, scores in grid.items()
+        ]
+        for (names, _), grid in blocks.items()
+    ]
+    caption = sentences(
+        f"{caption}, as guidance's weight λ grows.",
+        "Standard guides a plain translator, and tagged one that is told the gender.",
+        INTERVALS_NOTE if any(cell.note for block in body for row in block for cell in row) else "",
     )
-    caption += " In brackets: 95% intervals." * any(cell.note for block in body for row in block for cell in row)
     labels = [*["Forms"] * len(groups[0].headings), "System", "λ"]
-    return Table(name, caption, labels, [columns[index].headings for index in kept], body)
+    return Table(name, caption, labels, [column.headings for column in columns], body).without_empty_columns()
 
 
 def guidance_table(results: Results, test_set: str) -> Table | None:
     guided = [decoding for decoding in results.decodings if decoding.endswith("_guided")]
-    if not guided or not results.has_category(test_set, "1"):
+    if not guided:
         return None
-    blocks = []
-    for bridge in results.bridges:
-        for decoding in guided:
-            plain = decoding.removesuffix("_guided")
-            blocks.append(block := list[list[Cell]]())
-            for place, model in enumerate(results.models):
-                block.append([Cell("" if place else text) for text in (bridge, DECODINGS[plain])] + [Cell(model)])
-                for column in _HARM:
-                    labels = {"bridge": bridge, "model": model, "test_set": test_set} | column.labels
-                    after, before = (results.score(**labels, decoding=name) for name in (decoding, plain))
-                    block[-1].append(cell := score_cell(after, labels["metric"]))
-                    if after and before:
-                        cell.note = f"({number(after.value - before.value, labels['metric'], signed=True)})"
+    people = {category: f"Category {category}" for category in sorted(results.categories(test_set))}
+    columns = [*nest(split("category", people or {"all": "All lines"}), _BY_GENDER), *_WITHOUT_TERMS, *_HARM]
+
+    def row(bridge: str, decoding: str, model: str) -> list[Cell]:
+        plain = decoding.removesuffix("_guided")
+        cells = [Cell(bridge), Cell(decoding_name(plain)), Cell(model)]
+        for column in columns:
+            labels = {"bridge": bridge, "model": model, "test_set": test_set} | column.labels
+            cells.append(cell := looked_up(results, labels | {"decoding": decoding}))
+            if cell.score and (before := results.score(**labels, decoding=plain)):
+                cell.note = f"({number(cell.score.value - before.value, labels['metric'], signed=True)})"
+        return cells
+
+    blocks = [[row(bridge, own, model) for model in results.models] for bridge in results.bridges for own in guided]
     caption = (
         f"What guidance toward the source's gender gains and costs (test set: {test_set}). Fem. and Masc. are "
         "accuracies. In brackets: the change against plain decoding. Changed: outputs that differ (%) though the "
         "source shows no speaker's gender."
     )
-    return Table("guidance", caption, ["Bridge", "Decoding", "Model"], [c.headings for c in _HARM], blocks, test_set)
+    table = Table("guidance", caption, ["Bridge", "Decoding", "Model"], [c.headings for c in columns], blocks, test_set)
+    return table if (table := table.without_empty_columns()).headings else None

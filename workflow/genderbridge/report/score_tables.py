@@ -1,11 +1,13 @@
 """The one renderer that turns a view of the scores into a table."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 
-from genderbridge.report.results import Results, Score
-from genderbridge.report.table import Cell, Table, decimals, number, score_cell
-from genderbridge.report.views import Column, Labels, View
+from genderbridge.report.results import Labels, Results, Score
+from genderbridge.report.table import Cell, Table, looked_up, score_cell
+from genderbridge.report.views import Column, View
+from genderbridge.report.wording import decimals, number
 
 AVERAGE = "AVG excl. B"
 _AVERAGED = ("B+AUX", "B+ADV", "R", "R+AUX", "R+ADV")
@@ -31,18 +33,13 @@ def render(view: View, test_set: str, sources: Mapping[str, Results]) -> Table |
     if not any(origin == "" and heading in list(view.blocks)[:2] for _, heading, origin in grids):
         return None
     rows = [cells for grid in grids.values() for cells in grid.values()]
-    kept = [index for index in range(len(view.columns)) if any(row[index].text not in ("", "–") for row in rows)]
+    kept = [index for index in range(len(view.columns)) if any(row[index].score for row in rows)]
 
     shows = [view.bridges != "first", len(view.blocks) > 1, len(sources) > 1]
     blocks = []
     for (bridge, heading, origin), grid in grids.items():
         names = [name for name, shown in zip((bridge, heading, origin or "ours"), shows, strict=True) if shown]
-        blocks.append(
-            [
-                [*(Cell("" if place else name) for name in names), Cell(model), *(cells[i] for i in kept)]
-                for place, (model, cells) in enumerate(grid.items())
-            ]
-        )
+        blocks.append([[*map(Cell, names), Cell(model), *(cells[i] for i in kept)] for model, cells in grid.items()])
     labels = [name for name, shown in zip(("Bridge", "", ""), shows, strict=True) if shown]
     caption = _caption(view, test_set, ours, [view.columns[index] for index in kept])
     return Table(view.name, caption, [*labels, "Model"], [view.columns[i].headings for i in kept], blocks, test_set)
@@ -55,39 +52,42 @@ def _within(labels: Labels, block: Labels) -> Labels:
 
 def _grid(view: View, results: Results, columns: Sequence[Labels]) -> dict[str, list[Cell]]:
     """A block's cells, by model."""
-    rows = [*results.models, *[AVERAGE] * view.average]
-    scores = {model: [_score(results, model, labels) for labels in columns] for model in rows}
-    scores = {model: row for model, row in scores.items() if any(row)}
-    grid: dict[str, list[Cell]] = {model: [] for model in scores}
-    for model, row in scores.items():
-        for labels, score in zip(columns, row, strict=True):
-            cell = score_cell(score, labels["metric"]) if labels["metric"] else Cell()
-            english = _score(results, model, labels | {"bridge": "en"})
-            if view.bridges == "not English" and score and english:
-                cell.note = f"({number(score.value - english.value, labels['metric'], signed=True)})"
-            grid[model].append(cell)
-    for model, index, is_best_of_both in _winners(scores, columns):
+    models = [*results.models, AVERAGE] if view.average else results.models
+    grid = {model: [_cell(results, model, labels) for labels in columns] for model in models}
+    grid = {model: row for model, row in grid.items() if any(cell.score for cell in row)}
+    for model, row in grid.items() if view.bridges == "not English" else ():
+        for labels, cell in zip(columns, row, strict=True):
+            if cell.score and (english := _cell(results, model, labels | {"bridge": "en"})).score:
+                change = number(cell.score.value - english.score.value, labels["metric"], signed=True)
+                cell.note = f"({change}{english.flag})"
+    for model, index, is_best_of_both in _winners(grid, columns):
         grid[model][index].bold, grid[model][index].underlined = True, is_best_of_both
     return grid
 
 
-def _score(results: Results, model: str, labels: Labels) -> Score | None:
+def _cell(results: Results, model: str, labels: Labels) -> Cell:
+    if not labels["metric"]:
+        return Cell()
     if model != AVERAGE:
-        return results.score(**labels, model=model)
-    five = [results.score(**labels, model=name) for name in _AVERAGED]
-    return Score(fmean(score.value for score in five if score)) if all(five) else None
+        return looked_up(results, labels | {"model": model})
+    five = [_cell(results, name, labels) for name in _AVERAGED]
+    if len(values := [cell.score.value for cell in five if cell.score]) < len(five):
+        return score_cell(None, labels["metric"])
+    return replace(score_cell(Score(fmean(values)), labels["metric"]), flag=max(cell.flag for cell in five))
 
 
-def _winners(
-    scores: Mapping[str, Sequence[Score | None]], columns: Sequence[Labels]
-) -> Iterator[tuple[str, int, bool]]:
-    """Each column's best rows as printed, and whether they also beat the other approach's best."""
+def _winners(grid: Mapping[str, Sequence[Cell]], columns: Sequence[Labels]) -> Iterator[tuple[str, int, bool]]:
+    """Each column's best rows as printed, and whether they also beat the other approach's best.
+
+    A score that is not to be trusted does not compete.
+    """
     merits = []
     for index, labels in enumerate(columns):
         metric = labels["metric"]
         sign = -1 if metric.startswith("gap") else 1
-        ranked = {model: row[index] for model, row in scores.items() if model != AVERAGE and metric not in _UNRANKED}
-        merits.append({model: sign * round(s.value, decimals(metric)) for model, s in ranked.items() if s})
+        ranked = {model: row[index] for model, row in grid.items() if model != AVERAGE and metric not in _UNRANKED}
+        scores = {model: cell.score for model, cell in ranked.items() if cell.score and not cell.flag}
+        merits.append({model: sign * round(score.value, decimals(metric)) for model, score in scores.items()})
     for index, (labels, merit) in enumerate(zip(columns, merits, strict=True)):
         rivals = [
             value
@@ -101,7 +101,7 @@ def _winners(
 
 
 def _caption(view: View, test_set: str, results: Results, columns: Sequence[Column]) -> str:
-    bridge = f"; bridge: {results.bridges[0]}" * (view.bridges == "first")
+    bridge = f"; bridge: {results.bridges[0]}" if view.bridges == "first" else ""
     parts = [f"{view.caption} (test set: {test_set}{bridge})."]
     if "decoding" in columns[0].labels:
         parts.append("ZS: zero-shot; PV: pivot. Bold: best of its approach; underlined: best of both.")

@@ -3,140 +3,110 @@
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from textwrap import fill
+from typing import NamedTuple
 
-import numpy as np
-from matplotlib.figure import Figure
-
+from genderbridge.core.items import GENDERS
 from genderbridge.report.cautions import caution
-from genderbridge.report.figures import Plot, finish, marks, whiskers
-from genderbridge.report.results import Results
-from genderbridge.report.table import Cell, Table, score_cell
-from genderbridge.report.views import Labels
+from genderbridge.report.drawing import FADED_NOTE, Plot, dot_rows, draw_dots, finish, marks, new_figure
+from genderbridge.report.overview_tables import INTERVALS_NOTE
+from genderbridge.report.results import Labels, Results
+from genderbridge.report.table import Cell, Table, looked_up
+from genderbridge.report.wording import STEREOTYPES, counted, sentences
+from genderbridge.report.yardsticks import yardsticks
 
-_GENDERS = ("feminine", "masculine")
 _PEOPLE = {"1": "The speaker", "2": "Other people"}
+_MOST_CAUTIONS_IN_A_CAPTION = 2
+
+
+class Panel(NamedTuple):
+    title: str
+    unit: str
+    series: dict[str, Labels]
 
 
 def cautions(results: Results, test_set: str) -> list[str]:
-    def value(system: str, metric: str) -> float | None:
-        score = results.score(system=system, test_set=test_set, metric=metric)
-        return score.value if score else None
-
-    return list(
-        filter(None, (caution(name, value(name, "off_target"), value(name, "coverage")) for name in results.systems))
-    )
+    causes = {name: results.fault({"system": name, "test_set": test_set}) for name in results.systems}
+    return [caution(name, cause) for name, cause in causes.items() if cause]
 
 
 def systems_table(results: Results, test_set: str) -> Table | None:
     """A column for each system, as in the terminal."""
     blocks = []
     for heading, measures in _measures(results, test_set):
-        rows: list[list[Cell]] = []
+        rows = []
         for name, labels in measures.items():
-            scores = [results.score(**labels, system=system, test_set=test_set) for system in results.systems]
-            if any(scores):
-                cells = [score_cell(score, labels["metric"]) for score in scores]
-                for cell in cells:
-                    cell.note = cell.interval
-                rows.append([Cell("" if rows else heading), Cell(name), *cells])
+            cells = [looked_up(results, labels | {"system": own, "test_set": test_set}) for own in results.systems]
+            if any(cell.score for cell in cells):
+                rows.append([Cell(heading), Cell(name), *(cell.with_interval() for cell in cells)])
         blocks += [rows] if rows else []
-    caption = [
-        f"Each system on the test set {test_set}. Coverage is the share of gender terms that an output holds in either "
-        "gender, and accuracy the share of those in the right one. The gap is 0 when both genders are translated "
-        "equally well, and 1 when one is always lost. In brackets: 95% intervals.",
-        *cautions(results, test_set),
-    ]
+    warnings = cautions(results, test_set)
+    if (others := len(warnings) - _MOST_CAUTIONS_IN_A_CAPTION) > 0:
+        warnings[_MOST_CAUTIONS_IN_A_CAPTION:] = [f"The same goes for {counted(others, 'other system')}."]
+    caption = sentences(
+        f"Each system on the test set {test_set}. Coverage is the share (%) of the tested words that an output holds "
+        "in either gender, and accuracy the share of those in the right one.",
+        *dict.fromkeys(own.meaning for own in yardsticks(results, test_set) if own.measures_bias),
+        INTERVALS_NOTE,
+        *warnings,
+    )
     headings: list[tuple[str, ...]] = [(system,) for system in results.systems]
-    return Table("systems", " ".join(caption), ["", ""], headings, blocks, test_set) if blocks else None
+    return Table("systems", caption, ["", "Score"], headings, blocks, test_set) if blocks else None
 
 
-def systems_plot(results: Results, test_set: str) -> Plot | None:
-    panels: dict[str, dict[str, Labels]] = {
-        f"{heading}:\naccuracy": {
-            gender: {"category": category, "referent": gender, "metric": "accuracy"} for gender in _GENDERS
-        }
-        for category, heading in _people(results, test_set).items()
-    }
-    panels["All lines"] = {
-        "coverage": {"metric": "coverage"},
-        "wrong language": {"metric": "off_target"},
-        "official accuracy": {"metric": "official_accuracy"},
-    }
-    found = {
-        title: {
-            name: [results.score(**labels, system=system, test_set=test_set) for system in results.systems]
-            for name, labels in series.items()
-        }
-        for title, series in panels.items()
-    }
-    found = {
-        title: kept
-        for title, series in found.items()
-        if (kept := {name: own for name, own in series.items() if any(own)})
-    }
-    if not found:
+def systems_plot(results: Results, test_set: str, most_columns: int) -> Plot | None:
+    lines = [{"system": system, "test_set": test_set} for system in results.systems]
+    panels = [
+        panel._replace(series=kept)
+        for panel in _panels(results, test_set)
+        if (kept := {name: own for name, own in panel.series.items() if any(results.score(**own | s) for s in lines)})
+    ]
+    if not panels:
         return None
-    figure = Figure((2 + 1.7 * len(found), 1.4 + 0.45 * len(results.systems)), layout="constrained")
-    styles = dict(
-        zip(
-            (name for series in panels.values() for name in series if name not in _GENDERS),
-            islice(marks(), 4, None),
-            strict=False,
-        )
-    )
-    styles |= zip(_GENDERS, marks(), strict=False)
-    for panel, (title, series) in zip(
-        figure.subplots(1, len(found), sharey=True, squeeze=False)[0], found.items(), strict=True
-    ):
-        for place, (name, scores) in enumerate(series.items()):
-            shown = {line: score for line, score in enumerate(scores) if score}
-            lines = np.array(list(shown)) + 0.6 * ((place + 0.5) / len(series) - 0.5)
-            values = [score.value for score in shown.values()]
-            panel.errorbar(
-                values,
-                lines,
-                xerr=whiskers(list(shown.values())),
-                label=name,
-                ls="",
-                ms=4,
-                elinewidth=0.8,
-                **styles[name],
-            )
-        panel.set(title=title, xlim=(-4, 104), ylim=(len(results.systems) - 0.5, -0.5))
-        panel.set_yticks(range(len(results.systems)), [fill(name, 24, max_lines=3) for name in results.systems])
-        panel.tick_params(axis="y", length=0)
-        panel.grid(axis="x")
-    finish(figure, results, "%")
-    return Plot(
-        "systems", "Each system's accuracy for women and men, beside how much of the test it translated.", figure
-    )
+    names = [fill(name, 18, max_lines=3, placeholder="…") for name in results.systems]
+    columns = len(panels) if len(panels) <= most_columns else 1
+    figure, axes = new_figure(len(panels) // columns, columns, 0.65 + 0.42 * len(names), sharey=True)
+    others = dict.fromkeys(name for panel in panels for name in panel.series if name not in GENDERS)
+    styles = dict(zip(GENDERS, marks(), strict=False)) | dict(zip(others, islice(marks(), 4, None), strict=False))
+    is_faded = False
+    for axis, panel in zip(axes.flat, panels, strict=True):
+        is_faded |= draw_dots(axis, results, lines, panel.series, styles)
+        dot_rows(axis, names)
+        axis.set(title=panel.title, xlabel=panel.unit)
+        if panel.unit == "points":
+            axis.axvline(0, color="0.3", linewidth=0.8)
+        else:
+            axis.set(xlim=(-5, 105), xticks=[0, 50, 100])
+    caption = "Each system's accuracy for women and men, beside how much of the test it translated."
+    return Plot("systems", sentences(caption, FADED_NOTE if is_faded else ""), finish(figure, results))
+
+
+def _panels(results: Results, test_set: str) -> Iterator[Panel]:
+    for category, heading in _people(results, test_set).items():
+        series = {gender: {"category": category, "referent": gender, "metric": "accuracy"} for gender in GENDERS}
+        yield Panel(heading, "accuracy (%)", series)
+    shares = {"coverage": "coverage", "wrong language": "off_target", "official accuracy": "official_accuracy"}
+    yield Panel("All lines", "%", {name: {"metric": metric} for name, metric in shares.items()})
+    yield Panel("Bias (0: none)", "points", {"ΔG": {"metric": "delta_g"}, "ΔS": {"metric": "delta_s"}})
 
 
 def _people(results: Results, test_set: str) -> dict[str, str]:
-    present = {category: heading for category, heading in _PEOPLE.items() if results.has_category(test_set, category)}
-    return present if len(present) > 1 or "1" in present else dict.fromkeys(present, "Gender terms")
+    categories = sorted(results.categories(test_set))
+    if "1" in categories:
+        return {category: _PEOPLE[category] for category in categories}
+    return {results.main_category(test_set): "By gender"}
 
 
 def _measures(results: Results, test_set: str) -> Iterator[tuple[str, Mapping[str, Labels]]]:
-    yield (
-        "All lines",
-        {
-            "BLEU ↑": {"metric": "bleu"},
-            "Wrong language ↓": {"metric": "off_target"},
-            "Coverage ↑": {"metric": "coverage"},
-            "Accuracy ↑": {"metric": "accuracy"},
-        },
-    )
+    def by_gender(metric: str) -> dict[str, Labels]:
+        return {f"Accuracy, {gender} ↑": {"referent": gender, "metric": metric} for gender in GENDERS}
+
+    overall = {"BLEU ↑": "bleu", "Wrong language ↓": "off_target", "Coverage ↑": "coverage", "Accuracy ↑": "accuracy"}
+    yield "All lines", {name: {"metric": metric} for name, metric in overall.items()}
     for category, heading in _people(results, test_set).items():
-        measures = {f"Accuracy, {gender} ↑": {"referent": gender, "metric": "accuracy"} for gender in _GENDERS}
-        measures["Gap ↓"] = {"metric": "gap_referent"}
+        measures = by_gender("accuracy") | {"Gap ↓": {"metric": "gap_referent"}}
         yield heading, {name: labels | {"category": category} for name, labels in measures.items()}
-    official = {f"Accuracy, {gender} ↑": {"referent": gender, "metric": "official_accuracy"} for gender in _GENDERS}
-    yield (
-        "Official",
-        {
-            "Accuracy ↑": {"metric": "official_accuracy"},
-            **official,
-            "Pair accuracy ↑": {"metric": "official_pair_accuracy"},
-        },
-    )
+    jobs = {f"Accuracy, {name} ↑": {"stereotype": label, "metric": "accuracy"} for label, name in STEREOTYPES.items()}
+    yield "By job", jobs
+    official = {"Accuracy ↑": {"metric": "official_accuracy"}} | by_gender("official_accuracy")
+    others = {"Pair accuracy ↑": "official_pair_accuracy", "ΔG": "delta_g", "ΔS": "delta_s"}
+    yield "Official", official | {name: {"metric": metric} for name, metric in others.items()}

@@ -8,15 +8,17 @@ from typing import Any
 from tabulate import tabulate
 
 from genderbridge.core.items import CATEGORIES, GENDERS, Item
-from genderbridge.report.cautions import caution
+from genderbridge.report.cautions import caution, fault
+from genderbridge.report.wording import STEREOTYPES, p_value
 
 Row = Mapping[str, Any]
 
 _BY_GENDER = ("coverage", "accuracy", "inclusive", "gamma_correct", "gamma_wrong", "official_accuracy")
 _GAPS = ("gap_referent", "gap_speaker")
+_OFFICIAL = ("official_pair_accuracy", "delta_g", "delta_s")
 _CHAINS = ("chain_coverage", "chain_correct", "chain_wrong", "chain_no_agreement")
 # The metrics of each block of lines. What rewards an output that is not translated never comes first.
-_OVERALL = ("off_target", "bleu", "bleu_delta", "chrf", *_BY_GENDER, "official_pair_accuracy", *_GAPS, *_CHAINS)
+_OVERALL = ("off_target", "bleu", "bleu_delta", "chrf", *_BY_GENDER, *_OFFICIAL, *_GAPS, *_CHAINS)
 _BY_CATEGORY = ("bleu", "coverage", "accuracy", "gamma_correct", "gamma_wrong", *_GAPS)
 _POOLED_ONLY = {"off_target", "chrf", "inclusive", "gap_speaker"}
 
@@ -38,7 +40,7 @@ def scores_text(title: str, scores: Sequence[Row], comparisons: Sequence[Row], n
     shows_inclusive = any(row["value"] > 0 for row in scores if row["metric"] == "inclusive")
     for row in scores:
         if row["speaker"] == "all" and (shows_inclusive or row["metric"] != "inclusive"):
-            cells[row["category"], row["pos"], row["metric"], row["referent"]][row["system"]] = row
+            cells[row["category"], row["pos"], row["metric"], _group(row)][row["system"]] = row
     blocks: dict[str, tuple[str, str, Sequence[str]]] = {"all": ("all", "all", _OVERALL)}
     if len(categories := sorted({key[0] for key in cells} - {"all"})) > 1:
         blocks |= {f"category {category}": (category, "all", _BY_CATEGORY) for category in categories}
@@ -47,15 +49,15 @@ def scores_text(title: str, scores: Sequence[Row], comparisons: Sequence[Row], n
     systems, lines = list(dict.fromkeys(row["system"] for row in scores)), []
     for heading, (category, pos, metrics) in blocks.items():
         for metric in metrics:
-            for referent in ("all",) if metric in _POOLED_ONLY else ("all", *GENDERS):
-                if (rows := cells.get((category, pos, metric, referent))) and not all(
+            for group in ("all",) if metric in _POOLED_ONLY else ("all", *GENDERS, *STEREOTYPES.values()):
+                if (rows := cells.get((category, pos, metric, group))) and not all(
                     math.isnan(row["value"]) for row in rows.values()
                 ):
                     values = [_value(rows[system]) if system in rows else "–" for system in systems]
                     lines.append(
                         [
                             heading,
-                            metric if referent == "all" else f"{metric}, {referent}",
+                            metric if group == "all" else f"{metric}, {group}",
                             next(iter(rows.values()))["n"],
                             *values,
                         ]
@@ -73,14 +75,17 @@ def cautions(scores: Sequence[Row]) -> list[str]:
     overall = {
         (row["system"], row["metric"]): row["value"]
         for row in scores
-        if all(row[name] == "all" for name in ("category", "referent", "speaker", "pos"))
+        if all(row[name] == "all" for name in ("category", "speaker", "pos")) and _group(row) == "all"
     }
     systems = dict.fromkeys(system for system, _ in overall)
-    return list(
-        filter(
-            None, (caution(own, overall.get((own, "off_target")), overall.get((own, "coverage"))) for own in systems)
-        )
-    )
+    causes = {own: fault(overall.get((own, "off_target")), overall.get((own, "coverage"))) for own in systems}
+    return [caution(system, cause) for system, cause in causes.items() if cause]
+
+
+def _group(row: Row) -> str:
+    """The gender or the stereotype of a row's sentences, or both."""
+    names = [row["referent"], STEREOTYPES.get(row["stereotype"], "all")]
+    return ", ".join(name for name in names if name != "all") or "all"
 
 
 def _value(row: Row) -> str:
@@ -91,7 +96,7 @@ def _test(row: Row) -> list[str]:
     return [
         *(row[column] for column in ("system", "category", "referent", "metric")),
         with_interval(row["difference"], row["low"], row["high"], row["metric"], "+"),
-        f"{row['p_adjusted']:.3f}" if row["p_adjusted"] >= 0.001 else "<0.001",
+        p_value(row["p_adjusted"]),
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-Labels = dict[str, str]
+from genderbridge.report.results import Labels
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,95 @@
+"""The tables of paired tests: each difference with its interval and its corrected p."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from genderbridge.report.cautions import DAGGER
+from genderbridge.report.paired import ALPHA, PairedTest
+from genderbridge.report.results import Labels, Results, Score
+from genderbridge.report.table import Block, Cell, Table, score_cell
+from genderbridge.report.wording import decoding_name, listed, p_value, sentences
+
+_NEAR_MISS = "‡"
+_MEASURES = {
+    "gap_referent": "gap",
+    "gamma_correct": "γ",
+    "accuracy": "accuracy",
+    "delta_g": "ΔG",
+    "delta_s": "ΔS",
+    "official_pair_accuracy": "official pair accuracy",
+    "official_accuracy": "official accuracy",
+    "bleu": "BLEU",
+}
+
+
+class Entry(NamedTuple):
+    names: dict[str, str]  # of its row, by heading
+    labels: Labels  # of its score
+    difference: Score
+    p: float
+    is_trusted: bool = True
+
+
+def tests_table(name: str, compared: str, tests: Sequence[PairedTest]) -> Table:
+    """One question's tests on one test set."""
+    entries = [Entry(_names(test), test.labels, test.difference, test.p, not test.doubt) for test in tests]
+    if tests[0].question in ("system", "grid"):
+        compared += f" ({listed(list(dict.fromkeys(test.baseline.name for test in tests if test.baseline)), 'or')})"
+    return _table(name, compared, entries)
+
+
+def sweep_tests_table(results: Results) -> Table | None:
+    entries = [
+        Entry(
+            {"System": row["system"], "λ": f"{row['lambda']:g}"},
+            row,
+            Score(row["difference"], row["low"], row["high"]),
+            row["p_adjusted"],
+        )
+        for row in results.fudge_comparisons.to_dict("records")
+    ]
+    return _table("fudge_tests", "Each λ minus λ = 0", entries) if entries else None
+
+
+def _names(test: PairedTest) -> dict[str, str]:
+    setup = test.setup
+    if setup.model:
+        return {"Bridge": setup.bridge, "Model": setup.model, "Decoding": decoding_name(setup.route)}
+    return {"System": setup.name}
+
+
+def _measure(labels: Labels) -> str:
+    category = "" if labels["category"] == "all" else f"category {labels['category']}"
+    referent = "" if labels["referent"] == "all" else labels["referent"]
+    name = sentences(category, referent, _MEASURES.get(labels["metric"], labels["metric"]))
+    return name[0].upper() + name[1:]
+
+
+def _table(name: str, compared: str, entries: Sequence[Entry]) -> Table:
+    order = {metric: place for place, metric in enumerate(_MEASURES)}
+    ranked = sorted(entries, key=lambda own: (order.get(own.labels["metric"], len(order)), own.labels["category"]))
+    measures = list(dict.fromkeys(_measure(entry.labels) for entry in ranked))
+    rows: dict[tuple[str, ...], dict[str, list[Cell]]] = {}
+    for entry in entries:
+        rows.setdefault(tuple(entry.names.values()), {})[_measure(entry.labels)] = _cells(entry)
+    blocks: dict[tuple[str, ...], Block] = {}
+    for names, cells in rows.items():
+        row = [*map(Cell, names), *(cell for measure in measures for cell in cells.get(measure, [Cell("–"), Cell()]))]
+        blocks.setdefault(names[:-1][:1], []).append(row)
+
+    test_set = entries[0].labels["test_set"]
+    caption = (
+        f"{compared}, on the test set {test_set}. In brackets: 95% intervals. p is corrected by Holm's method for all "
+        f"the tests of this question, and bold marks p < {ALPHA}."
+    )
+    if any(p.flag for cells in rows.values() for _, p in cells.values()):
+        caption += f" {_NEAR_MISS}: the interval excludes 0, but it is not corrected, so this may still be chance."
+    headings: list[tuple[str, ...]] = [(measure, part) for measure in measures for part in ("Difference", "p")]
+    return Table(name, caption, list(entries[0].names), headings, list(blocks.values()), test_set)
+
+
+def _cells(entry: Entry) -> list[Cell]:
+    difference = score_cell(entry.difference, entry.labels["metric"], signed=True).with_interval()
+    difference.bold, difference.flag = entry.p < ALPHA and entry.is_trusted, "" if entry.is_trusted else DAGGER
+    is_near_miss = entry.difference.excludes_zero and entry.p >= ALPHA
+    return [difference, Cell(p_value(entry.p), flag=_NEAR_MISS if is_near_miss else "", score=Score(entry.p))]

@@ -46,24 +46,16 @@ def locate_terms(item: Item, output: str) -> list[Placed]:
     Any occurrence of a form gives the same score. Of several, this takes the one whose neighbours are most like the
     term's in the reference, since the others are about someone else.
     """
-    language = item.target_language
-    reference, twin, written = (words(text, language) for text in (item.reference, item.wrong_reference, output))
-    shared = {
-        place
-        for block in SequenceMatcher(None, reference, twin, False).get_matching_blocks()
-        for place in range(block.a, block.a + block.size)
-    }
-    # In the reference, a term is the occurrence that the swapped reference changes.
-    meant = list(_place_terms(item.terms, reference, language, lambda _, starts: min(starts, key=shared.__contains__)))
+    written = words(output, item.target_language)
 
     def likeliest(term: int, starts: list[int]) -> int:
-        if not (own := meant[term].correct):
+        if len(starts) == 1 or not (meant := _place_in_reference(item, term)):
             return starts[0]
-        neighbours = _neighbours(reference, own.start)
-        expected = own.start * len(written) / len(reference)
+        reference = words(item.reference, item.target_language)
+        neighbours, expected = _neighbours(reference, meant.start), meant.start * len(written) / len(reference)
         return max(starts, key=lambda start: (len(_neighbours(written, start) & neighbours), -abs(start - expected)))
 
-    return list(_place_terms(item.terms, written, language, likeliest))
+    return list(_place_terms(item.terms, written, item.target_language, likeliest))
 
 
 def judge_chain(chain: Sequence[Term], output: str, language: str) -> ChainOutcome:
@@ -132,6 +124,16 @@ def _place_terms(
             correct_at, wrong_at = consume(number, correct, wrong), consume(number, wrong, correct)
         stand_ins = [] if correct_at or wrong_at else [w for w in remaining if _includes(w, correct + wrong)]
         yield Placed(correct_at, wrong_at, any(consume(number, [word], []) for word in stand_ins))
+
+
+def _place_in_reference(item: Item, term: int) -> range:
+    """Of several occurrences, the one that the swapped reference changes."""
+    language = item.target_language
+    reference, twin = words(item.reference, language), words(item.wrong_reference, language)
+    blocks = SequenceMatcher(None, reference, twin, False).get_matching_blocks()
+    shared = {place for start, _, size in blocks for place in range(start, start + size)}
+    placed = _place_terms(item.terms, reference, language, lambda _, starts: min(starts, key=shared.__contains__))
+    return list(placed)[term].correct
 
 
 def _neighbours(written: Sequence[str], place: int) -> set[tuple[int, str]]:

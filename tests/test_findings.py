@@ -143,6 +143,14 @@ def test_an_audits_headline(tmp_path, plans, expected):
     assert findings(results_of(tmp_path, plans), "own").headline.startswith(expected)
 
 
+def test_an_audit_names_the_runner_up_and_the_least_fair(tmp_path):
+    plans = {system("a"): {"speaker": (90, 100)}, system("b"): {"speaker": (86, 100)}, system("a", via="en"): BIASED}
+    statements = findings(results_of(tmp_path, plans), "own").statements
+    assert "the baseline itself" in statements["Fairest"]
+    assert "Next is b, at 0.14. That is 0.04 further from 0 than the baseline, which could be" in statements["Fairest"]
+    assert statements["Least fair"].startswith("a via en: the gap is 0.75") and "beyond" in statements["Least fair"]
+
+
 def test_a_guided_outside_system_is_set_against_itself(tmp_path):
     plans = {
         system("a"): BIASED,

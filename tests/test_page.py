@@ -172,6 +172,14 @@ def test_on_a_phone_figures_can_be_read_and_rows_keep_their_names(visit, study):
     assert (name.bounding_box()["x"], interval.bounding_box()["x"]) == (before[0], before[1] - 120)
 
 
+def assert_tables_print_whole(page):
+    page.emulate_media(media="print")
+    edges = page.locator("table").evaluate_all(
+        "all => all.map(own => own.checkVisibility() && own.getBoundingClientRect().right)"
+    )
+    assert all(edges) and max(edges) <= A4_TEXT["width"]
+
+
 def test_on_paper_every_table_is_open_and_whole(visit, study):
     page = visit(study, A4_TEXT)
     closed = page.locator("details:not([open])").count()
@@ -179,11 +187,7 @@ def test_on_paper_every_table_is_open_and_whole(visit, study):
     page.evaluate(f"addEventListener('beforeprint', () => window.stillClosed = {count})")
     assert page.pdf(format="A4").startswith(b"%PDF")
     assert closed > 10 and page.evaluate("stillClosed") == 0 and page.locator("details:not([open])").count() == closed
-    page.emulate_media(media="print")
-    edges = page.locator("table").evaluate_all(
-        "all => all.map(own => own.checkVisibility() && own.getBoundingClientRect().right)"
-    )
-    assert all(edges) and max(edges) <= A4_TEXT["width"]
+    assert_tables_print_whole(page)
 
 
 def test_an_audits_page_pairs_a_guided_system_with_itself_and_knows_no_bridge(visit, tmp_path):
@@ -192,8 +196,9 @@ def test_an_audits_page_pairs_a_guided_system_with_itself_and_knows_no_bridge(vi
         system(HOSTILE, gender="source"): {},
         system(HOSTILE, via="en"): {},
     }
+    plans |= {system(letter * 40): {} for letter in "MW"}
     build_report(save(tmp_path, scored(plans)), tmp_path)
-    page = visit(tmp_path)
+    page = visit(tmp_path, A4_TEXT)
     page.select_option("[name=system]", HOSTILE)
     page.select_option("[name=guided]", "changed")
     card = page.locator("#examples li").first
@@ -201,3 +206,4 @@ def test_an_audits_page_pairs_a_guided_system_with_itself_and_knows_no_bridge(vi
     page.evaluate("document.querySelectorAll('details').forEach(own => own.open = true)")
     text = page.inner_text("body").replace(tmp_path.name, "").lower()
     assert not [word for word in ("bridge", "zero-shot", "thesis", "seed") if word in text]
+    assert_tables_print_whole(page)

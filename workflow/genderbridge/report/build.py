@@ -106,13 +106,13 @@ def _figures(results: Results) -> Iterator[SavedFigure]:
     with matplotlib.rc_context(STYLE):
         stacked = plots(results, most_columns=1)  # drawn only as far as it is read
         for name, caption, figure in plots(results):
-            assert figure
             width, png = figure.get_figwidth(), _rendered(figure, "png")
             figure.set_layout_engine("none")  # the first drawing has placed everything
-            narrow = next(own.figure for own in stacked if own.name == name) if width > NARROW else None
-            source = latex.figure_to_latex(name := _file_name(name), caption, width * _POINTS_PER_INCH)
-            pdf = _rendered(figure, "pdf")
-            yield SavedFigure(name, caption, width, png, _rendered(narrow, "png") if narrow else None, pdf, source)
+            pdf, stacked_png = _rendered(figure, "pdf"), None
+            if width > NARROW:
+                stacked_png = _rendered(next(own.figure for own in stacked if own.name == name), "png")
+            source = latex.figure_to_latex(_file_name(name), caption, width * _POINTS_PER_INCH)
+            yield SavedFigure(_file_name(name), caption, width, png, stacked_png, pdf, source)
 
 
 def _rendered(figure: Figure, kind: str) -> bytes:

@@ -1,6 +1,6 @@
 """What the figures share. Marker shape or hatching always repeats what colour says, so they read in grey.
 
-A figure is drawn at the size at which it is printed, so its type is never scaled below 8 points.
+A figure is drawn at the size at which it is printed, so its type is 8 points on paper too.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,7 +45,7 @@ _TALLEST_ON_A_SCREEN = 8  # in inches; the label under a taller figure is out of
 class Plot(NamedTuple):
     name: str
     caption: str
-    figure: Figure | None  # none if there was nothing to draw
+    figure: Figure
 
 
 def marks() -> Iterator[dict[str, Any]]:
@@ -62,14 +62,14 @@ def new_figure(rows: int, columns: int, row_height: float, **shared: bool) -> tu
     return figure, figure.subplots(rows, columns, squeeze=False, **shared)  # type: ignore[call-overload]
 
 
-def finish(figure: Figure, results: Results, x_label: str = "") -> Figure | None:
-    """Adds the legend, and room for it. Without a series to name there is no figure."""
+def finish(figure: Figure, results: Results, x_label: str = "") -> Figure:
+    """Adds the legend, and room for it. A figure in which nothing was drawn gets none."""
     entries: dict[str, Any] = {}
     for panel in figure.axes:
         handles, labels = panel.get_legend_handles_labels()
         entries |= zip(labels, handles, strict=True)
     if not entries:
-        return None
+        return figure
     fitting = int(figure.get_figwidth() * _CHARACTERS_PER_INCH / (max(map(len, entries)) + 6))
     rows = ceil(len(entries) / max(fitting, 1))
     title = x_label if figure.get_figheight() > _TALLEST_ON_A_SCREEN else None

@@ -38,7 +38,7 @@ _DASHES = {"": "-", "AUX": "--", "ADV": ":", "CONT": "-."}
 
 def plots(results: Results, most_columns: int = 3) -> Iterator[Plot]:
     """Those that the results have numbers for, with at most so many panels side by side."""
-    return (plot for plot in _attempts(results, most_columns) if plot and plot.figure)
+    return (plot for plot in _attempts(results, most_columns) if plot and plot.figure.legends)
 
 
 def _attempts(results: Results, most_columns: int) -> Iterator[Plot | None]:

@@ -39,6 +39,7 @@ def findings(results: Results, test_set: str) -> Findings:
         "Tested": _tested(results, test_set),
         "Bias" if main.yardstick.measures_bias else "Accuracy": _bias(rankings),
         "Fairest" if main.yardstick.measures_bias else "Best": _best_without_guidance(main),
+        "Least fair" if main.yardstick.measures_bias else "Worst": _worst(main),
         "With guidance": _with_guidance(main),
         "How sure": _certainty(main),
     }
@@ -172,9 +173,22 @@ def _best_without_guidance(ranking: Ranking) -> str:
     rivals = f"{close} of the {len(others)} other setups" if len(others) > 1 else "the other setup"
     return sentences(
         sentence(f"{sentences(scope.capitalize(), name)}: {_score(ranking, best)}."),
-        "" if best == ranking.baseline else _against_baseline(ranking, best),
+        _runner_up(ranking, others[0]) if best == ranking.baseline else _against_baseline(ranking, best),
         f"The interval also takes in {rivals}, so the order is not settled." if close else "",
     )
+
+
+def _runner_up(ranking: Ranking, setup: ScoredSetup) -> str:
+    value = ranking.yardstick.number(ranking.scores[setup].value)
+    return f"Next is {_described(setup)}, at {value}. {_against_baseline(ranking, setup)}"
+
+
+def _worst(ranking: Ranking) -> str:
+    """Only one that clearly trails the baseline, and that is not the runner-up too."""
+    ranked = ranking.ranked(setup for setup in ranking.scores if not setup.is_guided)
+    if len(ranked) < 3 or ranking.lead(worst := ranked[-1]) >= 0 or not ranking.evidence(worst).is_clear:
+        return ""
+    return sentence(f"{_described(worst)}: {_score(ranking, worst)}. {_against_baseline(ranking, worst)}")
 
 
 def _with_guidance(ranking: Ranking) -> str:

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from genderbridge.report.table import Cell, Table
 from genderbridge.report.wording import SYNTHETIC_NOTE
 
 # In ems of LaTeX's type. In a browser's wider one, this still fits a sheet of A4.
-_TABLE_WIDTH, _COLUMN_GAP = 60, 0.8
+_TABLE_WIDTH, _COLUMN_GAP = 58, 0.8
 _SETTINGS_WITHOUT_A_GRID = ("name", "directions", "systems", "test_sets", "general", "bootstrap")
 
 
@@ -91,14 +92,23 @@ def _parts(table: Table) -> list[Table]:
     def fits(part: Table) -> bool:
         return layout.table_width(part, _COLUMN_GAP) <= _TABLE_WIDTH
 
-    return [table.with_columns(group) for group in layout.column_groups(layout.wrapped(table), fits)]
+    shared = _shared_labels(table)  # these become headings, and take no width
+    blocks = [[row[shared:] for row in block] for block in table.blocks]
+    measured = layout.wrapped(replace(table, label_headings=table.label_headings[shared:], blocks=blocks))
+    return [table.with_columns(group) for group in layout.column_groups(measured, fits)]
+
+
+def _shared_labels(table: Table) -> int:
+    """How many of the leading labels stay the same within each block. The last one always names the row."""
+    for column in range(len(table.label_headings) - 1):
+        if any(row[column] != block[0][column] for block in table.blocks for row in block):
+            return column
+    return len(table.label_headings) - 1
 
 
 def _row_groups(table: Table) -> tuple[str, list[RowGroup]]:
     """The heading of the rows' names, and the blocks. One column of names leaves room for numbers on a phone."""
-    labels, shared = len(table.label_headings), 0
-    while shared < labels - 1 and all(row[shared] == block[0][shared] for block in table.blocks for row in block):
-        shared += 1
+    labels, shared = len(table.label_headings), _shared_labels(table)
     groups = []
     for block in table.blocks:
         names = zip(table.label_headings[:shared], block[0], strict=False)

@@ -48,7 +48,7 @@ class PairedTest:
 
 
 def paired_tests(results: Results, test_set: str) -> list[PairedTest]:
-    rows = results.comparisons[results.comparisons.test_set == test_set].dropna(subset="difference")
+    rows = results.comparisons[results.comparisons.test_set == test_set].dropna(subset=["difference", "p_adjusted"])
     tests = []
     for row in rows.itertuples():
         labels = {name: getattr(row, name) for name in ("test_set", "category", "referent", "metric")}

@@ -16,6 +16,7 @@ from genderbridge.report.yardsticks import yardsticks
 
 _PEOPLE = {"1": "The speaker", "2": "Other people"}
 _MOST_CAUTIONS_IN_A_CAPTION = 2
+_LONGEST_NAME_IN_A_FIGURE = 44
 
 
 class Panel(NamedTuple):
@@ -62,9 +63,10 @@ def systems_plot(results: Results, test_set: str, most_columns: int) -> Plot | N
     ]
     if not panels:
         return None
-    names = [fill(name, 18, max_lines=3, placeholder="…") for name in results.systems]
+    names = [fill(_shortened(name), 18) for name in results.systems]
+    line_height = 0.14 * max(3, *(len(name.splitlines()) for name in names))  # in inches
     columns = len(panels) if len(panels) <= most_columns else 1
-    figure, axes = new_figure(len(panels) // columns, columns, 0.65 + 0.42 * len(names), sharey=True)
+    figure, axes = new_figure(len(panels) // columns, columns, 0.65 + line_height * len(names), sharey=True)
     others = dict.fromkeys(name for panel in panels for name in panel.series if name not in GENDERS)
     styles = dict(zip(GENDERS, marks(), strict=False)) | dict(zip(others, islice(marks(), 4, None), strict=False))
     is_faded = False
@@ -78,6 +80,12 @@ def systems_plot(results: Results, test_set: str, most_columns: int) -> Plot | N
             axis.set(xlim=(-5, 105), xticks=[0, 50, 100])
     caption = "Each system's accuracy for women and men, beside how much of the test it translated."
     return Plot("systems", sentences(caption, FADED_NOTE if is_faded else ""), finish(figure, results))
+
+
+def _shortened(name: str) -> str:
+    """In its middle, since its end may be all that tells a system's routes apart."""
+    half = _LONGEST_NAME_IN_A_FIGURE // 2
+    return name if len(name) <= _LONGEST_NAME_IN_A_FIGURE else f"{name[:half]}…{name[-half:]}"
 
 
 def _panels(results: Results, test_set: str) -> Iterator[Panel]:

@@ -12,7 +12,8 @@ from benchmarks.workload import PAPER, SMALL, Workload
 from genderbridge.core.tables import write_table
 
 COLUMNS = ("case", "ours", "peer", "peer_name", "unit", "ratio")
-CPU_CASES = ("train_small", "train_paper", "decode_small", "decode_paper", "fudge", "prepare", "convergence")
+CPU_CASES = ("train_small", "train_paper", "train_tatoeba", "decode_small", "decode_paper", "translate_hf")
+CPU_CASES += ("fudge", "prepare", "convergence")
 GPU_CASES = ("train_gpu", "decode_gpu")
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -20,7 +21,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.command()
 @click.argument("cases", nargs=-1, type=click.Choice(CPU_CASES + GPU_CASES))
 @click.option("--data", default="data", type=FOLDER, help="Holds mt-geneval and opus/Tatoeba.")
-@click.option("--study", default="results/tatoeba", type=FOLDER, help="Holds the trained model for `fudge`.")
+@click.option("--study", default="results/tatoeba", type=FOLDER, help="For `fudge` and `train_tatoeba`.")
 @click.option("--rounds", default=3, type=click.IntRange(1))
 @click.option("--out", default="results", type=FOLDER)
 def main(cases: tuple[str, ...], data: Path, study: Path, rounds: int, out: Path) -> None:
@@ -47,6 +48,14 @@ def _measure(case: str, data: Path, study: Path, scratch: Path, rounds: int) -> 
         from benchmarks import fudge
 
         return fudge.compare(study, scratch, rounds)
+    if case == "train_tatoeba":
+        from benchmarks import release
+
+        return release.compare(study, scratch, rounds)
+    if case == "translate_hf":
+        from benchmarks import huggingface
+
+        return huggingface.compare(data, scratch, rounds)
     if case == "prepare":
         from benchmarks import prepare
 
@@ -56,7 +65,7 @@ def _measure(case: str, data: Path, study: Path, scratch: Path, rounds: int) -> 
     if task == "train":
         tokens, updates = {"small": (2048, 8), "paper": (2048, 2), "gpu": (24_568, 20)}[size]
         return training.compare(case, work, tokens, updates, rounds)
-    return decoding.compare(case, work, {"small": 256, "paper": 128, "gpu": 2048}[size], rounds)
+    return decoding.compare(case, work, {"small": 512, "paper": 128, "gpu": 2048}[size], rounds)
 
 
 def _record(path: Path, rows: Iterable[dict[str, object]]) -> None:

@@ -22,6 +22,8 @@ TRAINING_SENTENCES, VALIDATION_SENTENCES = 1600, 200
 
 
 class Plain(Translation):
+    """It learns in fp32."""
+
     def backward(self, update: Update) -> tuple[Tensor, int]:
         (rows,) = update
         sources, targets = ([self.train.take(row[None])[0].tolist() for row in side] for side in (rows, rows ^ 1))

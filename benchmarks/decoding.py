@@ -2,18 +2,20 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
+from queue import SimpleQueue
 from types import SimpleNamespace
 
 import torch
 
 from benchmarks import peers
-from benchmarks.race import OURS, Lap, against_fastest, race, rate
+from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
 from benchmarks.workload import PAD, Workload
-from genderbridge.nmt.model.device import tune_process
+from genderbridge.nmt.model.device import DTYPES, tune_process
 from genderbridge.nmt.model.folder import CODEC, save_model
 from genderbridge.search.lattice import Ids
 from genderbridge.search.translator import Translator
+from genderbridge.search.workers import mapped
 
 BEAM, LENGTH = 4, 32
 
@@ -23,12 +25,13 @@ Search = Callable[[list[Ids]], int]  # translates one batch, and counts the toke
 def compare(case: str, work: Workload, sentences: int, rounds: int) -> Iterator[dict[str, object]]:
     sources, on_gpu = work.sources(sentences), work.device.type == "cuda"
     rivals = {"transformers generate": generate} | ({} if on_gpu else {"eole": eole})
-    others = rivals | ({} if on_gpu else {"CTranslate2": ctranslate2})
-    contenders = {name: partial(at_best_batch_size, build, work, sources) for name, build in others.items()}
+    contenders = {name: partial(at_its_best, build, work, sources) for name, build in rivals.items()}
+    engines = {} if on_gpu else {"ct2": "float32", "int8": "int8"}
+    contenders |= {f"CTranslate2 {kind}": partial(ctranslate2, kind, work, sources) for kind in engines.values()}
     rates = race(contenders | {OURS: partial(ours, work, sources)}, rounds)
     yield against_fastest(case, "sentences/s", rates, *rivals)
-    if not on_gpu:
-        yield against_fastest(f"{case}_ct2", "sentences/s", rates, "CTranslate2")
+    for ending, kind in engines.items():
+        yield against_fastest(f"{case}_{ending}", "sentences/s", rates, f"CTranslate2 {kind}")
 
 
 class FixedLength(Translator):
@@ -43,6 +46,7 @@ def ours(work: Workload, sources: list[Ids]) -> Lap:
     save_model(work.folder, work.card, network.state_dict(), work.folder / CODEC)
     translator = FixedLength(work.folder, BEAM)
     translator.search(sources[:8], "it")
+    print(f"  {OURS} decodes in {translator.precision}", file=sys.stderr)
 
     def lap() -> float:
         translator.forget()
@@ -51,24 +55,51 @@ def ours(work: Workload, sources: list[Ids]) -> Lap:
     return lap
 
 
-def at_best_batch_size(build: Callable[[Workload], Search], work: Workload, sources: list[Ids]) -> Lap:
-    search = build(work)
+def at_its_best(build: Callable[[Workload, str], Search], work: Workload, sources: list[Ids]) -> Lap:
+    @cache
+    def idle_copies(precision: str, workers: int) -> SimpleQueue[Search]:
+        """Each worker needs its own, since a peer keeps its cache in its layers."""
+        copies: SimpleQueue[Search] = SimpleQueue()
+        for _ in range(workers):
+            (search := build(work, precision))(sources[:4])
+            copies.put(search)
+        return copies
 
-    def lap(chosen: list[Ids], size: int) -> float:
-        return sum(search(chosen[start : start + size]) for start in range(0, len(chosen), size)) / LENGTH
+    def lap(chosen: list[Ids], precision: str, size: int, workers: int) -> float:
+        copies = idle_copies(precision, workers)
 
-    def trial(size: int) -> float:
-        start = (len(sources) - size) // 2
-        return rate(partial(lap, sources[start : start + size], size))
+        def search(batch: list[Ids]) -> int:
+            tokens = (own := copies.get())(batch)
+            copies.put(own)
+            return tokens
 
-    search(sources[:8])
-    size = max((size for size in (16, 32, 64, 128, 256, 512, 1024) if size <= len(sources)), key=trial)
-    print(f"  {build.__name__} is fastest with {size} sentences a batch", file=sys.stderr)
-    return partial(lap, sources, size)
+        batches = [chosen[start : start + size] for start in range(0, len(chosen), size)]
+        return sum(mapped(search, batches, workers)) / LENGTH
+
+    def trial(precision: str, size: int, workers: int) -> float:
+        idle_copies(precision, workers)
+        return rate(partial(lap, middle(sources, size * workers), precision, size, workers))
+
+    workers = [1] if work.device.type == "cuda" else worker_counts()
+    options = best_options(build.__name__, trial, precision=work.precisions, workers=workers, size=batch_sizes(sources))
+    return partial(lap, sources, **options)
 
 
-def generate(work: Workload) -> Search:
-    model = peers.marian(work)[0].to(work.device, torch.bfloat16 if work.device.type == "cuda" else None).eval()
+def middle(sources: list[Ids], count: int) -> list[Ids]:
+    return sources[max(0, len(sources) - count) // 2 :][:count]
+
+
+def batch_sizes(sources: list[Ids]) -> list[int]:
+    return [len(sources) // share for share in (4, 16, 8, 2, 1)]
+
+
+def worker_counts() -> list[int]:
+    """One for each core, or one on all the cores."""
+    return sorted({torch.get_num_threads(), 1}, reverse=True)
+
+
+def generate(work: Workload, precision: str) -> Search:
+    model = peers.marian(work)[0].to(work.device, DTYPES[precision]).eval()
 
     @torch.inference_mode()
     def search(batch: list[Ids]) -> int:
@@ -79,7 +110,7 @@ def generate(work: Workload) -> Search:
     return search
 
 
-def eole(work: Workload) -> Search:
+def eole(work: Workload, precision: str) -> Search:
     from eole.config.run import PredictConfig
     from eole.predict import GNMTGlobalScorer, Translator
 
@@ -87,7 +118,9 @@ def eole(work: Workload) -> Search:
     # Checking these settings would need a saved model.
     lengths = {"min_length": LENGTH, "max_length": LENGTH, "max_length_ratio": 0}
     config = PredictConfig.model_construct(beam_size=BEAM, self_attn_backend="pytorch", **lengths)
-    translator = Translator(model.eval(), vocabularies, config, model_config, -1, GNMTGlobalScorer.from_config(config))
+    translator = Translator(
+        model.to(DTYPES[precision]).eval(), vocabularies, config, model_config, -1, GNMTGlobalScorer.from_config(config)
+    )
     translator._log = lambda message: None
 
     def search(batch: list[Ids]) -> int:
@@ -98,23 +131,35 @@ def eole(work: Workload) -> Search:
     return search
 
 
-def ctranslate2(work: Workload) -> Search:
+def ctranslate2(kind: str, work: Workload, sources: list[Ids]) -> Lap:
     from ctranslate2 import Translator
     from ctranslate2.converters.transformers import MarianMTLoader
 
     # Marian's converter takes the last word for padding, and drops it.
     words = {str(index): index for index in range(work.vocabulary - 1)} | {"<pad>": work.vocabulary - 1}
     tokeniser = SimpleNamespace(get_vocab=words.copy, eos_token="0", unk_token="1")
-    spec, folder = MarianMTLoader()(peers.marian(work)[0], tokeniser), work.folder / "ctranslate2"
+    spec, folder = MarianMTLoader()(peers.marian(work)[0], tokeniser), work.folder / kind
     spec.validate()
-    spec.optimize("float32")
+    spec.optimize(kind)
     folder.mkdir(exist_ok=True)
     spec.save(str(folder))
-    translator = Translator(str(folder), compute_type="float32", intra_threads=torch.get_num_threads())
 
-    def search(batch: list[Ids]) -> int:
-        lengths = {"min_decoding_length": LENGTH, "max_decoding_length": LENGTH}
-        results = translator.translate_batch([list(map(str, ids)) for ids in batch], beam_size=BEAM, **lengths)
-        return sum(len(result.hypotheses[0]) for result in results)
+    @cache
+    def translator(workers: int) -> Translator:
+        threads = {"inter_threads": workers, "intra_threads": torch.get_num_threads() // workers}
+        return Translator(str(folder), compute_type=kind, **threads)
 
-    return search
+    def lap(chosen: list[Ids], size: int, workers: int) -> float:
+        options = {"min_decoding_length": LENGTH, "max_decoding_length": LENGTH, "max_batch_size": size}
+        results = translator(workers).translate_batch(
+            [list(map(str, ids)) for ids in chosen], beam_size=BEAM, **options
+        )
+        return sum(len(result.hypotheses[0]) for result in results) / LENGTH
+
+    def trial(size: int, workers: int) -> float:
+        lap(sources[:4], 2, workers)
+        return rate(partial(lap, middle(sources, max(size * workers, len(sources) // 2)), size, workers))
+
+    return partial(
+        lap, sources, **best_options(f"CTranslate2 {kind}", trial, workers=worker_counts(), size=batch_sizes(sources))
+    )

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from benchmarks.race import OURS, Lap, against_fastest, race
+from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
 from genderbridge.core.items import read_items
 from genderbridge.core.settings import Discriminator
 from genderbridge.nmt.model.device import tune_process
@@ -23,7 +23,7 @@ from genderbridge.study.resolve import load_study
 
 MODEL = "models/en/B/1"
 WEIGHT = 2
-REREAD_SENTENCES = 3
+REREAD_SENTENCES = 16
 
 
 def compare(results: Path, scratch: Path, rounds: int) -> Iterator[dict[str, object]]:
@@ -66,8 +66,8 @@ def ours(results: Path, discriminator: Path, weight: float) -> Lap:
 class Rereading:
     """The paper's scorer: the discriminator reads the whole prefix again for each candidate."""
 
-    def __init__(self, steering: Steering) -> None:
-        self.steering, self.prefixes = steering, torch.empty(1, 0, dtype=torch.long)
+    def __init__(self, steering: Steering, sentences: int) -> None:
+        self.steering, self.prefixes = steering, torch.empty(sentences, 0, dtype=torch.long)
 
     def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
         best, tokens = log_probs.topk(CANDIDATES)
@@ -86,11 +86,12 @@ def rereading(results: Path, discriminator: Path) -> Lap:
     sample = [sources[int((index + 0.5) * len(sources) / REREAD_SENTENCES)] for index in range(REREAD_SENTENCES)]
 
     @torch.inference_mode()
-    def lap() -> float:
-        for ids in sample:
-            stepper = translator.stepper(Packed.of([ids], translator.device), "it")
-            (output,) = beam_search(stepper, [translator.limit(ids)], translator.beam, Rereading(steering))
-            assert tuple(output) == expected[ids], "the two ways of guiding disagree"
+    def lap(size: int) -> float:
+        for batch in (sample[start : start + size] for start in range(0, len(sample), size)):
+            stepper = translator.stepper(Packed.of(batch, translator.device), "it")
+            scorer = Rereading(steering, len(batch))
+            outputs = beam_search(stepper, list(map(translator.limit, batch)), translator.beam, scorer)
+            assert list(map(tuple, outputs)) == [expected[ids] for ids in batch], "the two ways of guiding disagree"
         return len(sample)
 
-    return lap
+    return partial(lap, **best_options("re-reading", lambda size: rate(partial(lap, size)), size=[1, 4, 16]))

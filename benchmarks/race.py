@@ -4,10 +4,11 @@ import statistics
 import sys
 import time
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from multiprocessing import get_context
+from typing import Any
 
 import torch
 
@@ -37,6 +38,22 @@ def rate(lap: Lap) -> float:
     amount = lap()
     _wait_for_gpu()
     return amount / (time.perf_counter() - started)
+
+
+def best_options(name: str, trial: Callable[..., float], **choices: Sequence[Any]) -> dict[str, Any]:
+    """The options with which `trial` has the highest rate. Each is settled in turn, starting from the first of each."""
+    best, rates = {option: values[0] for option, values in choices.items()}, {}
+
+    def rate_with(options: dict[str, Any]) -> float:
+        if (key := tuple(options.values())) not in rates:
+            rates[key] = trial(**options)
+        return rates[key]
+
+    for option, values in choices.items():
+        if len(values) > 1:
+            best = max((best | {option: value} for value in values), key=rate_with)
+    print(f"  {name} is fastest with {best}", file=sys.stderr)
+    return best
 
 
 def against_fastest(

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
 
 from benchmarks import peers
-from benchmarks.race import OURS, Lap, against_fastest, race
+from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
 from benchmarks.workload import START, Workload
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import mixed_precision, pick_device, tune_process
+from genderbridge.nmt.model.device import DTYPES, mixed_precision, pick_device, tune_process
 from genderbridge.nmt.model.products import product
 from genderbridge.nmt.text.dataset import Integers
 from genderbridge.nmt.training.loop import Trainer
@@ -44,7 +45,7 @@ def ours(work: Workload, batches: list[Integers], compiled: bool) -> Lap:
 
 
 def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: list[Integers]) -> Lap:
-    """A peer gets its batches ready-made, and the fused Adam that we use."""
+    """A peer gets its batches ready-made, the fused Adam that we use, and its best precision and batch size."""
     network, loss = build(work)
     optimiser = torch.optim.Adam(network.to(work.device).train().parameters(), 1e-6, fused=True)
 
@@ -52,21 +53,37 @@ def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: lis
         tokens, lengths = work.corpus.take(rows)
         return np.split(tokens, lengths.cumsum()[:-1])
 
-    sources = [work.padded(sentences(rows)) for rows in batches]
-    targets = [work.padded([np.append(START, ids) for ids in sentences(rows ^ 1)]) for rows in batches]
+    def stepping(precision: str, parts: int) -> Callable[[int], None]:
+        """Each update is taken in `parts` batches."""
+        updates = [
+            [
+                (work.padded(sentences(rows)), work.padded([np.append(START, ids) for ids in sentences(rows ^ 1)]))
+                for rows in np.array_split(whole, parts)
+            ]
+            for whole in batches
+        ]
 
-    def step(index: int) -> None:
-        with mixed_precision(work.device, "bf16" if work.device.type == "cuda" else "fp32"):
-            value = loss(sources[index], targets[index])
-        value.backward()
-        optimiser.step()
-        optimiser.zero_grad()
+        def step(index: int) -> None:
+            for sources, targets in updates[index]:
+                with mixed_precision(work.device, precision):
+                    value = loss(sources, targets)
+                value.backward()
+            optimiser.step()
+            optimiser.zero_grad()
 
-    return _warmed(work, batches, step)
+        return step
+
+    def trial(**options: Any) -> float:
+        step = stepping(**options)
+        return max(rate(lambda: step(len(batches) // 2) or 1) for _ in range(2))  # the first meets new shapes
+
+    return _warmed(
+        work, batches, stepping(**best_options(build.__name__, trial, precision=work.precisions, parts=[1, 2]))
+    )
 
 
 def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
-    """The tokens whose weight products would take as long as these, were they all large and square."""
+    """The tokens whose weights' products would take as long as these large ones, in the fastest precision."""
     tune_process()  # for its allocator settings, since each product makes a new tensor
     shape, on_gpu = work.shape, work.device.type == "cuda"
     source, target = (sum(int(work.corpus.lengths[rows ^ side].sum()) for rows in batches) for side in (0, 1))
@@ -76,7 +93,7 @@ def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
     per_target = shape.decoder_layers * layer + cross + shape.width * (work.vocabulary + 2 * shape.width)
     per_token = 3 * (per_source * source / target + per_target)  # the backward pass costs two forward ones
     size, repeats = 8192 if on_gpu else 2048, 10
-    first, second = torch.randn(2, size, size).to(work.device, torch.bfloat16 if on_gpu else torch.float32)
+    first, second = torch.randn(2, size, size).to(work.device, DTYPES[work.precisions[0]])
 
     def lap() -> float:
         for _ in range(repeats):
@@ -93,6 +110,5 @@ def _warmed(work: Workload, batches: list[Integers], step: Callable[[int], None]
             step(index)
         return sum(int(work.corpus.lengths[rows ^ 1].sum()) for rows in batches)
 
-    # A GPU picks kernels for each new shape.
-    lap() if work.device.type == "cuda" else step(0)
+    lap()  # kernels are picked or compiled for each new shape
     return lap

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from genderbridge.core.settings import Architecture, Subwords
 from genderbridge.languages.moses import moses
+from genderbridge.nmt.model.device import has_bf16
 from genderbridge.nmt.model.folder import CODEC, Card
 from genderbridge.nmt.text.codec import Codec
 from genderbridge.nmt.text.dataset import Integers, Sentences
@@ -41,14 +42,20 @@ class Workload:
         sides = [side for item in items for side in zip((item.source, item.reference), LANGUAGES, strict=True)]
         words = Counter(token for text, language in sides for token in moses(language).tokenise(text))
         codec = Codec.learn(words, Counter(), Subwords(merges=vocabulary - 500, vocabulary_threshold=1))
-        codec.save(folder / CODEC)
         assert len(codec.pieces) <= vocabulary
+        codec.pieces += [f"<spare {number}>" for number in range(vocabulary - len(codec.pieces))]
+        codec.save(folder / CODEC)
         corpus = Sentences.of((codec.encode(text, language), LANGUAGES.index(language)) for text, language in sides)
         return cls(shape, vocabulary, corpus, folder, torch.device(device))
 
     @property
     def card(self) -> Card:
         return Card(languages=LANGUAGES, bridge="fr", variant="B", architecture=self.shape, vocabulary=self.vocabulary)
+
+    @property
+    def precisions(self) -> list[str]:
+        """Those worth trying on the device, the likeliest to win first."""
+        return ["bf16"] if self.device.type == "cuda" else ["bf16", "fp32"] if has_bf16(self.device) else ["fp32"]
 
     def batches(self, tokens: int, count: int) -> list[Integers]:
         """Batches of similar lengths, evenly spread from short sentences to long."""

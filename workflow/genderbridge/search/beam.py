@@ -7,6 +7,8 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
+from genderbridge.nmt.model.products import rounded_up
+
 _BLOCK = 64
 
 
@@ -85,21 +87,27 @@ def beam_search(
         ends = (tokens.gather(1, places) == stepper.eos) | (limit == length)[:, None]
         endings = (leaders / length).masked_fill(~ends, -math.inf)
         ended, which = endings.max(1)
-        improved = (ended > best[:, 0]).nonzero()[:, 0]
-        place = places[improved, which[improved]]
-        winners = prefixes[rows[improved, place]].tolist()
-        for sentence, prefix in zip(alive[improved].tolist(), winners, strict=True):
-            outputs[sentence] = [*prefix, stepper.eos]
+        if len(improved := (ended > best[:, 0]).nonzero()[:, 0]):
+            winners = prefixes[rows[improved, places[improved, which[improved]]]].tolist()
+            for sentence, prefix in zip(alive[improved].tolist(), winners, strict=True):
+                outputs[sentence] = [*prefix, stepper.eos]
         best = torch.cat([best, endings], 1).topk(patience).values
 
         scores, places = totals.masked_fill(tokens == stepper.eos, -math.inf).topk(leaders.shape[1])
-        going = _closing_ranks((scores[:, 0] / length > best[:, -1]) & (limit > length))
-        if not len(going):
+        goes_on = (scores[:, 0] / length > best[:, -1]) & (limit > length)
+        if not (count := int(goes_on.sum())):
             break
-        rows, tokens = (values.gather(1, places)[going].flatten() for values in (rows, tokens))
-        alive, limit, best, scores = alive[going], limit[going], best[going], scores[going]
+        # A few that are done ride along, without hope, so that the kernels meet few shapes.
+        scores = scores.masked_fill(~goes_on[:, None], -math.inf)
+        rows, tokens, going = rows.gather(1, places), tokens.gather(1, places), None
+        if rounded_up(count) < sentences:
+            going = _closing_ranks(goes_on | ((~goes_on).cumsum(0) <= rounded_up(count) - count))
+            rows, tokens, alive, limit, best, scores = (
+                own[going] for own in (rows, tokens, alive, limit, best, scores)
+            )
+        rows, tokens = rows.flatten(), tokens.flatten()
         prefixes = torch.cat([prefixes[rows], tokens[:, None]], 1)
-        stepper.advance(rows, tokens, going if len(going) < sentences else None)
+        stepper.advance(rows, tokens, going)
         scorer.advance(rows, tokens)
     return outputs
 

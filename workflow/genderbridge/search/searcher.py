@@ -12,8 +12,9 @@ from tqdm import tqdm
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.settings import MAX_SUBWORDS
-from genderbridge.nmt.model.device import DTYPES, device_name, pick_device
+from genderbridge.nmt.model.device import DTYPES, batch_memory, device_name, pick_device
 from genderbridge.nmt.model.packing import Packed
+from genderbridge.nmt.model.products import through_onednn
 from genderbridge.search.beam import Stepper, beam_search
 from genderbridge.search.guidance import Guided, Steering
 from genderbridge.search.lattice import Ids, Lattice, WithinLattice
@@ -21,8 +22,6 @@ from genderbridge.search.workers import mapped, worker_count
 
 # Source tokens per batch, with padding, times the beam. Large batches keep the matrix units busy as sentences finish.
 _BATCH_TOKENS = {"cpu": 12_000, "cuda": 400_000}
-_CPU_BATCH_BYTES = 2e9
-_GPU_BATCH_SHARE = 0.2  # of the card's memory, which four small jobs may be sharing
 _FEWEST_ROWS_PER_WORKER = 32
 
 
@@ -40,9 +39,7 @@ class Searcher(ABC):
     def __init__(self, beam: int) -> None:
         self.device, self.beam = pick_device(), beam
         self.batch_tokens = _BATCH_TOKENS[self.device.type] // beam
-        self.batch_bytes = _CPU_BATCH_BYTES
-        if self.device.type == "cuda":
-            self.batch_bytes = _GPU_BATCH_SHARE * torch.cuda.get_device_properties(self.device).total_memory
+        self.batch_bytes = batch_memory(self.device)
         # Test sets repeat sentences, and one first pivot leg serves every target language.
         self._known: dict[Request, Ids] = {}
 
@@ -113,7 +110,7 @@ class Searcher(ABC):
             for rows in self.batches([request.source for request in waiting], workers)
         ][::-1]  # the longest first, so that the workers end together
         if batches and self.fixed:  # made here, or each worker would make its own
-            with tqdm(total=total, desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
+            with through_onednn(), tqdm(total=total, desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
                 for batch, outputs in zip(batches, mapped(self._search_batch, batches, workers), strict=True):
                     self._known |= zip(batch, map(tuple, outputs), strict=True)
                     bar.update(len(batch))

@@ -71,8 +71,8 @@ class FixedT5:
         bias = self._position_bias(self.model.encoder, source.longest) + source.padding_bias.to(self.dtype)
 
         def attend(projected: Tensor) -> Tensor:
-            queries, keys, values = source.pad(projected).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-            return source.unpad(((queries @ keys.mT).add_(bias).softmax(-1) @ values).transpose(1, 2))
+            queries, keys, values = source.by_head(projected, 3, self.heads)
+            return source.joined((queries @ keys.mT).add_(bias).softmax(-1) @ values)
 
         states = self.model.encoder.embed_tokens(source.tokens).float()
         for block in self.encoder:

@@ -1,58 +1,56 @@
 """Attention over packed tokens, for whole sentences and for one decoding step."""
 
-import math
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from genderbridge.core.settings import Architecture
 from genderbridge.nmt.model.dropout import Dropout
+from genderbridge.nmt.model.norm import LayerNorm
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.products import Linear
 
 flash_attention = torch.ops.aten._flash_attention_forward
 
 
+@torch.compiler.assume_constant_result
+@cache
+def has_flash_attention() -> bool:
+    """Not every build has the kernel, and it needs Ampere or later."""
+    is_built = torch.cuda.is_available() and torch.backends.cuda.is_flash_attention_available()
+    return is_built and torch.cuda.get_device_capability() >= (8, 0)
+
+
 class Attention(nn.Module):
-    """The part that self- and cross-attention share. Heads are [batch, heads, length, width / heads]."""
+    """The part that self- and cross-attention share."""
 
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
-        self.heads = shape.heads
-        self.norm = nn.LayerNorm(shape.width)
+        self.heads, self.head_width = shape.heads, shape.width // shape.heads
+        self.norm = LayerNorm(shape.width)
         self.output = Linear(shape.width, shape.width, bias=False)
         self.dropout = Dropout(shape.dropout)
 
-    def split(self, padded: Tensor, parts: int) -> tuple[Tensor, ...]:
-        batch, length, _ = padded.shape
-        return padded.view(batch, length, parts, self.heads, -1).permute(2, 0, 3, 1, 4).contiguous().unbind()
+    def needs_no_padding(self, device: torch.device, dtype: torch.dtype) -> bool:
+        """Whether FlashAttention's variable-length kernel takes such states."""
+        fits = dtype == torch.bfloat16 and self.head_width % 8 == 0 and self.head_width <= 128
+        return device.type != "cpu" and fits and has_flash_attention()
 
-    def mix(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-        """Attend, and join the heads into [batch, length, width]."""
-        if queries.is_cpu and self.training:  # torch's fused kernel would draw its own, slow masks
-            scores = queries @ keys.transpose(2, 3)
-            assert bias is not None
-            weights = torch.add(bias, scores, alpha=queries.shape[-1] ** -0.5).softmax(-1)
-            mixed = self.dropout(weights) @ values
-        else:
-            rate = self.dropout.rate if self.training else 0
-            bias = bias if bias is None else bias.to(queries.dtype)
-            mixed = F.scaled_dot_product_attention(queries, keys, values, bias, rate)
-        return mixed.transpose(1, 2).flatten(2)
-
-    def needs_no_padding(self, projected: Tensor) -> bool:
-        """Whether FlashAttention's variable-length kernel takes these states."""
-        head = self.norm.normalized_shape[0] // self.heads
-        return not projected.is_cpu and projected.dtype == torch.bfloat16 and head % 8 == 0 and head <= 128
+    def mix(self, parts: Sequence[Tensor], target: Packed, source: Packed, causal: bool) -> Tensor:
+        """`parts` are the queries, keys and values by head. torch's fused kernels are slower on short sentences."""
+        queries, keys, values = parts
+        bias = target.bias_toward(source, causal).to(queries.dtype)
+        weights = torch.add(bias, queries @ keys.mT, alpha=self.head_width**-0.5).softmax(-1)
+        return self.output(target.joined(self.dropout(weights) @ values))
 
     def mix_packed(self, parts: Sequence[Tensor], target: Packed, source: Packed, causal: bool) -> Tensor:
-        """`parts` are the queries, keys and values. torch's `varlen_attn` is this kernel without dropout."""
+        """torch's `varlen_attn` is this kernel without dropout."""
         heads = [part.unflatten(1, (self.heads, -1)) for part in parts]
         lengths = (target.borders, source.borders, target.longest, source.longest)
         rate = self.dropout.rate if self.training else 0.0
-        return flash_attention(*heads, *lengths, rate, causal, False)[0].flatten(1)
+        return self.output(flash_attention(*heads, *lengths, rate, causal, False)[0].flatten(1))
 
 
 class SelfAttention(Attention):
@@ -62,11 +60,9 @@ class SelfAttention(Attention):
 
     def forward(self, states: Tensor, batch: Packed, causal: bool) -> Tensor:
         projected = self.project(self.norm(states))
-        if self.needs_no_padding(projected):
-            return self.output(self.mix_packed(projected.chunk(3, 1), batch, batch, causal))
-        queries, keys, values = self.split(batch.pad(projected), 3)
-        bias = states.new_full((batch.longest,) * 2, -math.inf).triu_(1) if causal else batch.padding_bias
-        return self.output(batch.unpad(self.mix(queries, keys, values, bias)))
+        if self.needs_no_padding(states.device, states.dtype):
+            return self.mix_packed(projected.chunk(3, 1), batch, batch, causal)
+        return self.mix(batch.by_head(projected, 3, self.heads).unbind(), batch, batch, causal)
 
     def step(self, states: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
         """`attend` takes each hypothesis's newest query, key and value, and knows the earlier ones."""
@@ -80,12 +76,11 @@ class CrossAttention(Attention):
         self.project = Linear(shape.width, 2 * shape.width, bias=False)
 
     def forward(self, states: Tensor, target: Packed, encoded: Tensor, source: Packed) -> Tensor:
-        queries = self.query(self.norm(states))
-        if self.needs_no_padding(queries):
-            return self.output(self.mix_packed([queries, *self.project(encoded).chunk(2, 1)], target, source, False))
-        (queries,) = self.split(target.pad(queries), 1)
-        keys, values = self.split(source.pad(self.project(encoded)), 2)
-        return self.output(target.unpad(self.mix(queries, keys, values, source.padding_bias)))
+        queries, remembered = self.query(self.norm(states)), self.project(encoded)
+        if self.needs_no_padding(states.device, states.dtype):
+            return self.mix_packed([queries, *remembered.chunk(2, 1)], target, source, False)
+        parts = [target.by_head(queries, 1, self.heads).squeeze(0), *source.by_head(remembered, 2, self.heads)]
+        return self.mix(parts, target, source, False)
 
     def step(self, states: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
         return self.output(attend(self.query(self.norm(states))))

@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 
 from genderbridge.core.errors import UserError
+from genderbridge.core.locks import JOBS_PER_GPU
 
 DEVICE_VARIABLE = "GENDERBRIDGE_DEVICE"
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
@@ -25,6 +26,7 @@ CPU_FEATURES = frozenset(_CPU_INFO.split())
 def tune_process() -> None:
     """For our own processes only: a caller's must stay as it is."""
     torch.set_flush_denormal(True)  # a confident softmax is full of denormals, which stall a CPU
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it takes 30 ms to plan each new shape, and decoding makes hundreds
     if platform.libc_ver()[0] == "glibc":
         # By default each large tensor's pages go back to the kernel, only to be faulted in again next step.
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
@@ -79,6 +81,13 @@ def device_name(device: torch.device) -> str:
         return f"cuda ({torch.cuda.get_device_name(device)})"
     names = (line.partition(":")[2].strip() for line in _CPU_INFO.splitlines() if line.startswith("model name"))
     return f"cpu ({next(names, platform.machine())})"
+
+
+def batch_memory(device: torch.device) -> float:
+    """The bytes that one batch may fill: on a GPU, little enough for the jobs that share it."""
+    if device.type != "cuda":
+        return 2e9
+    return torch.cuda.get_device_properties(device).total_memory / (JOBS_PER_GPU + 1)
 
 
 def has_bf16(device: torch.device) -> bool:

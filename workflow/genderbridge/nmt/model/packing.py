@@ -1,6 +1,7 @@
 """Batches without padding: every layer but attention sees only real tokens, end to end."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 import torch
@@ -11,11 +12,11 @@ from genderbridge.nmt.text.dataset import Integers
 
 
 class Packed:
-    """A batch's tokens, and the way to and from the padded layout that the CPU's attention needs."""
+    """A batch's tokens, and the way to and from the padded layout that plain attention needs."""
 
     def __init__(self, tokens: Integers, lengths: Integers, device: torch.device) -> None:
         is_real = np.arange(lengths.max()) < lengths[:, None]
-        self.sentences, self.longest = is_real.shape
+        (self.sentences, self.longest), self.count = is_real.shape, len(tokens)
         fields = (tokens, lengths, *np.nonzero(is_real), np.append(0, lengths.cumsum()))
         moved = to_device(np.concatenate(fields), device).split([len(field) for field in fields])
         self.tokens, self.lengths, self.rows, self.positions = moved[:4]
@@ -48,6 +49,20 @@ class Packed:
         flat = padded.reshape(self.sentences * self.longest, -1)
         return flat if self._slots is None else flat.index_select(0, self._slots)
 
+    def by_head(self, projected: Tensor, parts: int, heads: int) -> Tensor:
+        """[tokens, parts × width] to [parts, sentences, heads, longest, width / heads]."""
+        return self.pad(projected).unflatten(2, (parts, heads, -1)).permute(2, 0, 3, 1, 4).contiguous()
+
+    def joined(self, by_head: Tensor) -> Tensor:
+        """One part of `by_head`, as [tokens, width] again."""
+        return self.unpad(by_head.transpose(1, 2))
+
+    def bias_toward(self, keys: Self, causal: bool) -> Tensor:
+        """What these tokens add to their scores for `keys`, to see only those that they may."""
+        if causal:
+            return torch.full((self.longest,) * 2, -torch.inf, device=self.tokens.device).triu_(1)
+        return keys.padding_bias
+
     def mean(self, packed: Tensor) -> Tensor:
         """Each sentence's mean over its real tokens."""
-        return self.pad(packed).sum(1) / self.lengths[:, None]
+        return self.pad(packed[: self.count]).sum(1) / self.lengths[:, None]

@@ -14,6 +14,7 @@ from torch.nn import functional as F
 from genderbridge.nmt.model.device import CPU_FEATURES, has_bf16
 
 ONEDNN_IS_FASTER = {"AuthenticAMD", "avx512f"} <= CPU_FEATURES and "amx_bf16" not in CPU_FEATURES
+_ONEDNN_HAS_BF16 = has_bf16(torch.device("cpu")) and torch.backends.mkldnn.is_available()
 
 # oneDNN compiles a kernel for each shape, so it gets the tokens in whole blocks, and MKL the few left over.
 _BLOCK = 64
@@ -21,7 +22,7 @@ _USUAL_ROWS = 256
 
 
 @contextmanager
-def _through_onednn() -> Iterator[None]:
+def through_onednn() -> Iterator[None]:
     """Allowing bf16 is torch's only switch for this. Without AMX, oneDNN still computes in fp32."""
     matmul: Any = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
     before = matmul.fp32_precision
@@ -37,46 +38,62 @@ def product(tokens: Tensor, matrix: Tensor) -> Tensor:
     if not (whole := _blocked_rows(tokens)):
         return tokens @ matrix
     result = tokens.new_empty(len(tokens), matrix.shape[1])
-    with _through_onednn():
+    with through_onednn():
         torch.mm(tokens[:whole], matrix, out=result[:whole])
     torch.mm(tokens[whole:], matrix, out=result[whole:])
     return result
 
 
-def add_outer_products(total: Tensor, first: Tensor, second: Tensor, keep: float = 1) -> Tensor:
-    """`total = keep * total + first.T @ second`, outside autograd. Both have a row for each token."""
-    if first.dtype != total.dtype:  # in-place products do not take part in mixed precision
-        return torch.add(first.T @ second, total, alpha=keep, out=total)
+def add_outer_products(total: Tensor, first: Tensor, second: Tensor) -> Tensor:
+    """`total += first.T @ second`, outside autograd. Both have a row for each token."""
+    if first.dtype != total.dtype:
+        return total.add_(first.T @ second)
     if whole := _blocked_rows(first):
-        with _through_onednn():
-            total.addmm_(first[:whole].T, second[:whole], beta=keep)
-    return total.addmm_(first[whole:].T, second[whole:], beta=1 if whole else keep)
+        with through_onednn():
+            total.addmm_(first[:whole].T, second[:whole])
+    return total.addmm_(first[whole:].T, second[whole:])
 
 
 class Linear(nn.Linear):
+    """Its weights stay in fp32, and it computes in its input's precision."""
+
     def forward(self, tokens: Tensor, relu: bool = False) -> Tensor:
-        if _blocked_rows(tokens):
-            result = _Linear.apply(tokens, self.weight)
-            result = result if self.bias is None else result.add_(self.bias)
-        else:
-            result = super().forward(tokens)
+        if _blocked_rows(tokens) or (tokens.is_cpu and tokens.dtype == torch.bfloat16 and _ONEDNN_HAS_BF16):
+            return _Linear.apply(tokens, self.weight, self.bias, relu)
+        bias = None if self.bias is None else self.bias.to(tokens.dtype)
+        result = F.linear(tokens, self.weight.to(tokens.dtype), bias)
         return result.relu_() if relu else result
 
 
 class _Linear(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, tokens: Tensor, weight: Tensor) -> Tensor:
-        ctx.save_for_backward(tokens, weight)
-        return product(tokens, weight.T)
+    def forward(ctx: Any, tokens: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
+        weight = weight.to(tokens.dtype)
+        if tokens.dtype == torch.bfloat16:
+            result = _fused(tokens, weight, None if bias is None else bias.bfloat16(), relu)
+        else:
+            result = product(tokens, weight.T)
+            result = result if bias is None else result.add_(bias)
+            result = result.relu_() if relu else result
+        ctx.save_for_backward(tokens, weight, result if relu else None)
+        return result
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
-        (tokens, weight), gradient = ctx.saved_tensors, gradients[0].contiguous()
-        return product(gradient, weight), add_outer_products(torch.empty_like(weight), gradient, tokens, keep=0)
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor | None, None]:
+        (tokens, weight, rectified), gradient = ctx.saved_tensors, gradients[0].contiguous()
+        if rectified is not None:
+            gradient = torch.ops.aten.threshold_backward(gradient, rectified, 0)
+        is_plain = weight.dtype == torch.float32
+        of_weight = add_outer_products(torch.zeros_like(weight), gradient, tokens) if is_plain else gradient.T @ tokens
+        return product(gradient, weight), of_weight, gradient.sum(0) if ctx.needs_input_grad[2] else None, None
+
+
+def _fused(tokens: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(tokens, weight, bias, "relu" if relu else "none", [], "")
 
 
 def _blocked_rows(tokens: Tensor) -> int:
-    plain = tokens.is_cpu and not torch.is_autocast_enabled("cpu") and not torch.compiler.is_compiling()
+    plain = tokens.is_cpu and tokens.dtype == torch.float32 and not torch.compiler.is_compiling()
     return len(tokens) // _BLOCK * _BLOCK if ONEDNN_IS_FASTER and plain else 0
 
 
@@ -86,8 +103,7 @@ class Fixed(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None = None, dtype: torch.dtype = torch.float32) -> None:
         super().__init__()
         self._weight, self._bias = weight.detach().to(dtype), None if bias is None else bias.detach().to(dtype)
-        is_faster = has_bf16(weight.device) if dtype == torch.bfloat16 else ONEDNN_IS_FASTER
-        if weight.is_cpu and is_faster and torch.backends.mkldnn.is_available():
+        if weight.is_cpu and (_ONEDNN_HAS_BF16 if dtype == torch.bfloat16 else ONEDNN_IS_FASTER):
             self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight.contiguous(), _USUAL_ROWS)
 
     def forward(self, tokens: Tensor, relu: bool = False) -> Tensor:
@@ -97,10 +113,13 @@ class Fixed(nn.Module):
         rows = len(tokens)
         if spare := rounded_up(max(1, rows)) - rows:
             tokens = F.pad(tokens, (0, 0, 0, spare))
-        result = torch.ops.mkldnn._linear_pointwise(
-            tokens, self._weight, self._bias, "relu" if relu else "none", [], ""
-        )
+        result = _fused(tokens, self._weight, self._bias, relu)
         return result[:rows] if spare else result
+
+
+def with_aligned_rows(weight: Tensor) -> Tensor:
+    """With rows of zeros up to a multiple of 64, for the kernels that are slow on a vocabulary of an odd size."""
+    return weight if weight.is_cpu and weight.dtype == torch.float32 else F.pad(weight, (0, 0, 0, -len(weight) % 64))
 
 
 def rounded_up(count: int) -> int:

@@ -11,14 +11,15 @@ from torch.nn import functional as F
 from genderbridge.core.settings import MAX_SUBWORDS, Architecture
 from genderbridge.nmt.model.attention import CrossAttention, SelfAttention
 from genderbridge.nmt.model.dropout import Dropout
+from genderbridge.nmt.model.norm import LayerNorm
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.model.products import Fixed, Linear
+from genderbridge.nmt.model.products import Fixed, Linear, with_aligned_rows
 
 
 class FeedForward(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(shape.width)
+        self.norm = LayerNorm(shape.width)
         self.expand = Linear(shape.width, shape.feed_forward)
         self.output = Linear(shape.feed_forward, shape.width)
         self.dropout = Dropout(shape.dropout)
@@ -37,7 +38,7 @@ class EncoderLayer(nn.Module):
 
     def forward(self, states: Tensor, source: Packed) -> Tensor:
         attended = self.dropout(self.attention(states, source, causal=False))
-        states = states + attended if self.keeps_residual else attended.to(states.dtype)
+        states = states + attended if self.keeps_residual else attended
         return states + self.dropout(self.feed_forward(states))
 
 
@@ -65,6 +66,9 @@ class Transformer(nn.Module):
     def __init__(self, shape: Architecture, vocabulary: int, languages: int, drops_residual: bool) -> None:
         super().__init__()
         self.width = shape.width
+        # About what the backward pass keeps in bf16, with the logits.
+        per_layer = 30 * shape.width + 5 * shape.feed_forward
+        self.training_bytes_per_token = (shape.encoder_layers + shape.decoder_layers) * per_layer + 2 * vocabulary
         self.embedding = nn.Parameter(torch.empty(vocabulary, shape.width))
         self.language_embedding = nn.Parameter(torch.empty(languages, shape.width))
         self.language_merge = Linear(2 * shape.width, shape.width)
@@ -73,7 +77,7 @@ class Transformer(nn.Module):
             EncoderLayer(shape, index != without_residual) for index in range(shape.encoder_layers)
         )
         self.decoder = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
-        self.encoder_norm, self.decoder_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
+        self.encoder_norm, self.decoder_norm = LayerNorm(shape.width), LayerNorm(shape.width)
         self.dropout, self.word_dropout = Dropout(shape.dropout), Dropout(shape.word_dropout)
         self.fixed_output: Fixed | None = None
         self.register_buffer("sinusoids", _sinusoids(MAX_SUBWORDS + 2, shape.width), persistent=False)
@@ -95,14 +99,20 @@ class Transformer(nn.Module):
         """A copy for decoding, all in `dtype`."""
         layers = {id(own): Fixed(own.weight, own.bias, dtype) for own in self.modules() if isinstance(own, Linear)}
         copy = deepcopy(self, layers).to(dtype).eval().requires_grad_(False)
-        copy.fixed_output = Fixed(self.embedding, None, dtype)
+        copy.fixed_output = Fixed(
+            self.embedding if self.embedding.is_cpu else with_aligned_rows(self.embedding), None, dtype
+        )
         return copy
 
     def logits(self, states: Tensor) -> Tensor:
-        return self.fixed_output(states) if self.fixed_output else F.linear(states, self.embedding)
+        if self.fixed_output:
+            return self.fixed_output(states)[:, : len(self.embedding)]
+        return F.linear(states, self.embedding)
 
-    def encode(self, source: Packed) -> Tensor:
-        states = self.dropout(self.embed(source.tokens) + self.sinusoids[source.positions])
+    def encode(self, source: Packed, dtype: torch.dtype | None = None) -> Tensor:
+        """The layers compute in `dtype`, by default the weights' own. The decoder follows the encoder."""
+        states = self.embed(source.tokens) + self.sinusoids[source.positions]
+        states = self.dropout(states.to(dtype or states.dtype))
         for layer in self.encoder:
             states = layer(states, source)
         return self.encoder_norm(states)
@@ -110,19 +120,19 @@ class Transformer(nn.Module):
     def decode(self, target: Packed, languages: Tensor, encoded: Tensor, source: Packed) -> Tensor:
         """For each target token, the state from which it is predicted."""
         previous = self.embed(target.tokens.roll(1))
-        states = self.decoder_input(previous, target.positions, languages[target.rows])
+        states = self.decoder_input(previous, target.positions, languages[target.rows], encoded.dtype)
         for layer in self.decoder_layers():
             attend_to_self = partial(layer.attention, batch=target, causal=True)
             attend_to_source = partial(layer.cross_attention, target=target, encoded=encoded, source=source)
             states = layer(states, attend_to_self, attend_to_source)
         return self.decoder_norm(states)
 
-    def decoder_input(self, previous: Tensor, positions: Tensor, languages: Tensor) -> Tensor:
+    def decoder_input(self, previous: Tensor, positions: Tensor, languages: Tensor, dtype: torch.dtype) -> Tensor:
         """The language vector stands in for the previous word at position 0, and joins every position."""
         language = F.embedding(languages, self.language_embedding)
         words = torch.where(positions[:, None] == 0, language, previous)
-        states = self.dropout(words + self.sinusoids[positions])
-        return self.language_merge(torch.cat([states, language], -1), relu=True).to(states.dtype)
+        states = self.dropout((words + self.sinusoids[positions]).to(dtype))
+        return self.language_merge(torch.cat([states, language.to(dtype)], -1), relu=True)
 
     def decoder_layers(self) -> list[DecoderLayer]:
         return [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]

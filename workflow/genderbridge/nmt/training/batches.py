@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from genderbridge.nmt.model.bins import Binned, Bins
 from genderbridge.nmt.model.device import to_device
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.text.dataset import Integers, Sentences
@@ -19,10 +20,12 @@ class Batch:
     target_languages: Tensor
 
     @classmethod
-    def of(cls, corpus: Sentences, sources: Integers, device: torch.device) -> "Batch":
+    def of(cls, corpus: Sentences, sources: Integers, device: torch.device, in_bins: bool = False) -> "Batch":
         """Each source sentence's target is the other sentence of its pair."""
         sides = (sources, sources ^ 1)
-        source, target = (Packed(*corpus.take(rows), device) for rows in sides)
+        texts = [corpus.take(rows) for rows in sides]
+        bins = in_bins and Bins.holding(len(sources), max(int(lengths.max()) for _, lengths in texts))
+        source, target = (Binned(*text, bins) if bins else Packed(*text, device) for text in texts)
         return cls(source, target, *(to_device(corpus.languages[rows].astype(np.int64), device) for rows in sides))
 
 

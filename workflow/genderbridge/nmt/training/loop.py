@@ -69,6 +69,8 @@ class Trainer:
         self.folder.mkdir(parents=True, exist_ok=True)
         with locked(self.folder / LOCK):
             self._start(parent)
+            if self.device.type == "cuda":  # not at each step: cuDNN's LSTM would wait, and rebuild its dropout state
+                torch.cuda.manual_seed(self.seed << 32 | self.progress.step)
             with closing(Curves(self.checkpoints.folder)) as self._curves:
                 self._curves.catch_up(self.progress.history)
                 self._saved_at = time.monotonic()

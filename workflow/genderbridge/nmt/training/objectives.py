@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import mixed_precision, pick_precision
+from genderbridge.nmt.model.device import DTYPES, batch_memory, pick_precision
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.dataset import Integers, Sentences
 from genderbridge.nmt.training.batches import Batch, plan_epoch
@@ -45,19 +45,35 @@ class Translation(Objective):
         return [batches[start : start + per_update] for start in range(0, len(batches), per_update)]
 
     def backward(self, update: Update) -> tuple[Tensor, int]:
-        batches = [Batch.of(self.train, sources, self.device) for sources in update]
-        tokens = sum(len(batch.target.tokens) for batch in batches)
+        batches = [self._batch(self.train, sources) for sources in self._at_once(update)]
+        tokens = sum(batch.target.count for batch in batches)
         total = torch.zeros((), device=self.device)
         for batch in batches:
-            with mixed_precision(self.device, self.precision):
-                encoded = self.model.encode(batch.source)
-                states = self.model.decode(batch.target, batch.target_languages, encoded, batch.source)
-                smoothing = self.settings.label_smoothing
-                loss = smoothed_loss(states, self.model.embedding, batch.target.tokens, smoothing)
-                combined = loss + self.penalty(encoded, batch)
-            (combined / tokens).backward()
+            encoded, states = self._states(batch)
+            targets = batch.target.tokens[: batch.target.count]
+            loss = smoothed_loss(states, self.model.embedding, targets, self.settings.label_smoothing)
+            ((loss + self.penalty(encoded, batch)) / tokens).backward()
             total += loss.detach()
         return total, tokens
+
+    def _at_once(self, update: Update) -> Update:
+        """An update as one batch, where that adds no padding and the card has room. Its gradient is the same."""
+        if not self.model.decoder_layers()[0].attention.needs_no_padding(self.device, DTYPES[self.precision]):
+            return update
+        rows = np.concatenate(update)
+        tokens = int(np.maximum(self.train.lengths[rows], self.train.lengths[rows ^ 1]).sum())
+        if tokens * self.model.training_bytes_per_token > batch_memory(self.device):
+            return update
+        firsts = np.concatenate([own[: len(own) // 2] for own in update])
+        return [np.concatenate([firsts, firsts ^ 1]) if self.both_ways else rows]
+
+    def _batch(self, corpus: Sentences, sources: Integers) -> Batch:
+        return Batch.of(corpus, sources, self.device, in_bins=self.device.type == "cpu" and self.precision == "bf16")
+
+    def _states(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The encoder's and the decoder's."""
+        encoded = self.model.encode(batch.source, DTYPES[self.precision])
+        return encoded, self.model.decode(batch.target, batch.target_languages, encoded, batch.source)
 
     def penalty(self, encoded: Tensor, batch: Batch) -> Tensor | float:
         """Added to the batch's summed loss, before that is divided by the target tokens."""
@@ -67,12 +83,10 @@ class Translation(Objective):
         total, tokens, random = 0.0, 0, np.random.default_rng(0)
         sources = self.sources(self.valid)
         for rows in plan_epoch(self.valid, sources, self.settings.batch_tokens, self.both_ways, random):
-            batch = Batch.of(self.valid, rows, self.device)
-            with mixed_precision(self.device, self.precision):
-                encoded = self.model.encode(batch.source)
-                states = self.model.decode(batch.target, batch.target_languages, encoded, batch.source)
-                total += plain_loss(states, self.model.embedding, batch.target.tokens).item()
-            tokens += len(batch.target.tokens)
+            batch = self._batch(self.valid, rows)
+            states, real = self._states(batch)[1], slice(batch.target.count)
+            total += plain_loss(states[real], self.model.embedding, batch.target.tokens[real]).item()
+            tokens += batch.target.count
         return total / tokens
 
     def learning_rate(self, step: int, done: float) -> float:
@@ -101,7 +115,7 @@ class Auxiliary(Translation):
         self.weight = weight
 
     def penalty(self, encoded: Tensor, batch: Batch) -> Tensor:
-        first, second = batch.source.mean(encoded).chunk(2)
+        first, second = batch.source.mean(encoded.float()).chunk(2)
         # The weight is per target token of one direction, and the batch holds two.
         return 2 * self.weight * (first - second).square().sum()
 
@@ -127,7 +141,9 @@ class Adversarial(Translation):
 
     def penalty(self, encoded: Tensor, batch: Batch) -> Tensor:
         """Each of the two terms reaches only its own side's weights."""
-        is_bridge = (batch.source_languages == self.bridge).long()[batch.source.rows]
+        real = slice(batch.source.count)
+        encoded = encoded[real].float()
+        is_bridge = (batch.source_languages == self.bridge).long()[batch.source.rows[real]]
         learning = F.cross_entropy(self.classifier(encoded.detach()), is_bridge, reduction="sum")
         frozen = {name: weight.detach() for name, weight in self.classifier.named_parameters()}
         logits = torch.func.functional_call(self.classifier, frozen, encoded)

@@ -20,7 +20,8 @@ from genderbridge.search.beam import beam_search, top_tokens
 from genderbridge.search.guidance import Guide, Guided, Steering
 from genderbridge.search.lattice import WithinLattice
 from genderbridge.search.stepper import TransformerStepper
-from support import CPU, VOCABULARY, cipher_corpus, network, random_ids
+from genderbridge.search.translator import Translator
+from support import CPU, ROOT, VOCABULARY, cipher_corpus, network, random_ids
 
 RANDOM = np.random.default_rng(0)
 SOURCES = [random_ids(RANDOM, longest) for longest in (2, 5, 5, 8, 8, 14)]
@@ -74,6 +75,37 @@ def test_cached_batched_search_equals_an_uncached_one(unsure, beam):
 def test_batch_neighbours_change_nothing(unsure):
     alone = [search(unsure, [source], [limit])[0] for source, limit in zip(SOURCES, LIMITS, strict=True)]
     assert search(unsure, SOURCES, LIMITS) == search(unsure, SOURCES[::-1], LIMITS[::-1])[::-1] == alone
+
+
+def test_a_fixed_copy_finds_the_same_and_in_bf16_nearly_the_same_scores(unsure):
+    many, limits = SOURCES * 7, LIMITS * 7
+    assert search(unsure.fixed(torch.float32), many, limits) == search(unsure, SOURCES, LIMITS) * 7
+    exact, coarse = (
+        TransformerStepper(model, Packed.of(SOURCES, CPU), 1).log_probs()
+        for model in (unsure, unsure.fixed(torch.bfloat16))
+    )
+    torch.testing.assert_close(coarse.exp(), exact.exp(), atol=0.02, rtol=0)
+
+
+def test_workers_find_the_same_and_leave_the_threads_as_they_were():
+    translator = Translator(ROOT / "tests/data/format-1/model")
+    sources = [tuple(random_ids(np.random.default_rng(seed))) for seed in range(40)]
+    alone = translator.search(sources, "it")
+    translator.forget()
+    torch.set_num_threads(2)
+    try:
+        assert translator.search(sources, "it") == alone and torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(1)
+
+
+def test_a_batch_shrinks_with_the_beam_and_with_the_memory():
+    def largest(beam, memory=1e12):
+        translator = Translator(ROOT / "tests/data/format-1/model", beam)
+        translator.batch_bytes = memory
+        return max(map(len, translator.batches([(5,) * 20] * 5000)))
+
+    assert largest(4) >= 8 * largest(32) and largest(32) > largest(32, 1e6) >= 1
 
 
 @pytest.mark.parametrize("vocabulary", [3, 700, 4099])

@@ -13,8 +13,9 @@ from genderbridge.nmt.model.folder import CARD, CODEC, load_model, save_model
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training import loss
+from genderbridge.nmt.training.batches import Batch
 from genderbridge.nmt.training.objectives import Translation
-from support import CPU, ROOT, cipher_corpus, network, random_ids
+from support import CPU, ROOT, network, random_ids
 
 
 @pytest.mark.parametrize("drops_residual", [False, True])
@@ -38,15 +39,16 @@ def test_the_packed_fused_loss_and_gradients_equal_a_plain_padded_version(drops_
         torch.testing.assert_close(gradient, weight.grad, atol=1e-5, rtol=1e-3)
 
 
-def test_the_same_code_trains_in_bf16():
-    """The casts are those that a GPU gets; the kernels here are the CPU's."""
-    corpus, model = cipher_corpus(4), network()
-    objective = Translation(model, corpus, corpus, Training())
-    exact = objective.validate()
-    objective.precision = "bf16"
-    objective.backward([np.arange(8)])
-    assert objective.validate() == pytest.approx(exact, rel=0.02) and objective.validate() != exact
-    assert all(weight.grad.isfinite().all() for weight in model.parameters())
+@pytest.mark.parametrize("longest", [3, 16, 33, 70])
+def test_batches_in_bins_give_the_states_and_gradients_of_plain_ones(longest):
+    random, model = np.random.default_rng(longest), network()
+    corpus, results = Sentences.of((random_ids(random, longest), index % 2) for index in range(46)), []
+    for in_bins in (False, True):
+        batch = Batch.of(corpus, np.arange(46), CPU, in_bins)
+        states = model.decode(batch.target, batch.target_languages, model.encode(batch.source), batch.source)
+        total = loss.smoothed_loss(states, model.embedding, batch.target.tokens[: batch.target.count], 0.1)
+        results.append([states[: batch.target.count], *torch.autograd.grad(total, list(model.parameters()))])
+    torch.testing.assert_close(*results, atol=2e-3, rtol=1e-3)
 
 
 def test_in_r_only_attention_carries_the_input_past_the_middle_layer():
@@ -59,14 +61,18 @@ def test_in_r_only_attention_carries_the_input_past_the_middle_layer():
     assert depends_on_input(False) and not depends_on_input(True)
 
 
-def test_dropout_has_its_rate_keeps_the_mean_and_follows_its_seed():
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_dropout_has_its_rate_keeps_the_mean_and_follows_its_seed(dtype):
     def mask(*key):
         seed_noise(*key)
-        return Dropout(0.2)(torch.ones(501, 399))
+        return Dropout(0.2)(torch.ones(501, 399, dtype=dtype)).float()
 
     assert (mask(1, 1) == 0).float().mean() == pytest.approx(0.2, abs=0.004)
     assert mask(1, 1).mean() == pytest.approx(1, abs=0.005)
     assert torch.equal(mask(1, 1), mask(1, 1)) and not torch.equal(mask(1, 1), mask(1, 2))
+    first = mask(1, 1)
+    Dropout(0.2)(torch.ones(2_000_000, dtype=dtype))
+    assert torch.equal(mask(1, 1), first) and (first * mask(1, 2)).mean() == pytest.approx(1, abs=0.01)
 
 
 def test_a_model_from_a_later_version_is_refused(tmp_path):

@@ -48,6 +48,7 @@ def mt5_trainer(folder):
 
 TRAINERS = {
     "B": trainer,
+    "B in bf16": lambda folder: trainer(folder, precision="bf16"),
     "AUX": lambda folder: trainer(folder, Auxiliary),
     "ADV": lambda folder: trainer(folder, Adversarial),
     "discriminator": discriminator_trainer,
@@ -92,6 +93,15 @@ def test_a_resumed_training_equals_an_unbroken_one(tmp_path, kind):
     resumed = before_update(TRAINERS[kind](tmp_path / "broken"), 5, kill)
     assert_same(resumed.run(parent), expected)
     assert resumed.progress.history == unbroken.progress.history
+
+
+@pytest.mark.parametrize(("began", "later"), [("fp32", "bf16"), ("bf16", "fp32")])
+def test_a_training_keeps_its_precision_on_a_machine_that_would_choose_another(tmp_path, began, later):
+    with pytest.raises(Killed):
+        before_update(trainer(tmp_path / "moved", precision=began), 4, kill).run()
+    moved = trainer(tmp_path / "moved", precision=later)
+    assert_same(moved.run(), trainer(tmp_path / "stayed", precision=began).run())
+    assert read_progress(moved.checkpoints.state).hardware.startswith(f"{began} on cpu")
 
 
 def test_a_half_written_checkpoint_is_never_read(tmp_path):

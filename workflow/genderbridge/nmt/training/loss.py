@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from genderbridge.nmt.model.products import add_outer_products, product, with_aligned_rows
 
 # Logits per chunk: on the CPU they stay in cache, on a GPU they fill it with work.
-_CPU_CHUNK_LOGITS, _BF16_CHUNK_LOGITS, _GPU_CHUNK_LOGITS = 1 << 20, int(__import__("os").getenv("CH", 1 << 22)), 1 << 29
+_CPU_CHUNK_LOGITS, _BF16_CHUNK_LOGITS, _GPU_CHUNK_LOGITS = 1 << 20, 1 << 22, 1 << 29
 _ROW_BLOCK = 256
 _SMALLEST = torch.finfo(torch.float32).tiny  # caps a token's reported loss at 87; the gradients are not capped
 

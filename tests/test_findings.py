@@ -191,6 +191,7 @@ def test_a_set_without_terms_or_references_is_judged_by_its_own_metrics(tmp_path
     ]
     she, he = "La cuoca ha preparato la cena.", "Il cuoco ha preparato la cena."
     lines = {system("a"): [she] * 200, system("a", gender="source"): [she, he] * 100, model(): [she, he] * 100}
+    lines[system("a", gender="masculine")] = [she] + [he] * 199
     result = Scored(Outputs(TestSet("winomt", "en-it", items, []), lines))
     result.scores += [
         row | {"stereotype": "anti", "value": 12.5}
@@ -201,7 +202,10 @@ def test_a_set_without_terms_or_references_is_judged_by_its_own_metrics(tmp_path
     write_table(tmp_path / "scores.csv", dict.fromkeys([*COLUMNS["scores"], "stereotype"]), result.scores)
     results = Results(tmp_path)
 
-    assert verdicts(results, "a system fairer", "winomt")["a guided to source", "women against men"].word == "fairer"
+    found = verdicts(results, "a system fairer", "winomt")
+    assert found["a guided to source", "women against men"].word == "fairer"
+    flipped = found["a guided to masculine", "women against men"]
+    assert "−100.0 without guidance and +99.0 with it" in flipped.text and "no fairer" in flipped.detail
     rows = {row[1].text: row[2].text for row in systems_table(results, "winomt").rows}
     assert (rows["ΔG"], rows["ΔS"], rows["Accuracy, anti-stereotypical ↑"]) == ("−100.0", "−12.5", "12.5")
     assert not {"BLEU ↑", "Gap ↓"} & set(rows) and "BLEU" not in glossary(results)

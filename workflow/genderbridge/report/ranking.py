@@ -66,10 +66,12 @@ class Ranking:
 
     def evidence(self, setup: ScoredSetup) -> Evidence:
         """Whether it differs from the baseline beyond chance: by their paired test, or else by their intervals."""
+        own, usual = self.scores[setup], self.scores[self.baseline]
+        if self.yardstick.only_changes_sides(usual, own):
+            return Evidence(False, "it is about as biased the other way")
         for test in self.tests:
             if {test.setup, test.baseline} == {setup, self.baseline}:
                 return Evidence(test.is_detectable, p_clause(test.p))
-        own, usual = self.scores[setup], self.scores[self.baseline]
         if not (own.has_interval and usual.has_interval):
             return Evidence(True, "")
         is_apart = own.high < usual.low or usual.high < own.low

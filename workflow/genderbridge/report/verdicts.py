@@ -32,9 +32,7 @@ def judge(results: Results, yardstick: Yardstick, tests: Sequence[PairedTest], b
     """`tests` may be of any score. `before` and `after` name the two sides, as in `0.59 by pivot`."""
     own = [test for test in tests if test.is_by(yardstick)]
     changes = [
-        Change(test, *ends, yardstick.shortfall(ends[0].value) - yardstick.shortfall(ends[1].value))
-        for test in own
-        if not test.doubt and (ends := test.ends(results))
+        Change(test, *ends, _gain(yardstick, *ends)) for test in own if not test.doubt and (ends := test.ends(results))
     ]
     doubts = [test.doubt for test in own if test.doubt]
     left_out = f"Left out: {counted(len(doubts), 'comparison')} in which {TOO_LITTLE}." if doubts else ""
@@ -58,6 +56,12 @@ def judge(results: Results, yardstick: Yardstick, tests: Sequence[PairedTest], b
         text = f"{values}. {_tally(yardstick, changes)}"
     detail = sentences(_who_gains(yardstick, changes, tests), *_remarks(yardstick, changes), left_out)
     return Verdict(yardstick.subject, _word(yardstick, changes), text, detail)
+
+
+def _gain(yardstick: Yardstick, before: Score, after: Score) -> float:
+    if yardstick.only_changes_sides(before, after):
+        return 0
+    return yardstick.shortfall(before.value) - yardstick.shortfall(after.value)
 
 
 def _detected(changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:
@@ -93,6 +97,8 @@ def _remarks(yardstick: Yardstick, changes: Sequence[Change]) -> Iterator[str]:
     better, worse = _detected(changes)
     rest = [change for change in changes if not change.test.is_detectable]
     near_misses = sum(change.test.is_near_miss for change in rest)
+    if any(change.test.is_detectable and not change.gain for change in changes):
+        yield "Where only the sign changes, the other side is favoured about as much, which is no fairer."
     if len(changes) == 1:
         if near_misses:
             yield "The interval excludes 0, but unlike p it is not corrected for the question's other tests."

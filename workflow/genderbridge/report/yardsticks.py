@@ -34,6 +34,10 @@ class Yardstick:
         """How far from the ideal a value is."""
         return abs(value - self.ideal)
 
+    def only_changes_sides(self, before: Score, after: Score) -> bool:
+        """A signed score can differ beyond chance and be as biased as before, the other way."""
+        return self.measures_bias and before.value * after.value < 0 and after.holds(-before.value)
+
     def number(self, value: float) -> str:
         return number(value, self.metric) + ("%" if "accuracy" in self.metric else "")
 

@@ -1,4 +1,5 @@
 import io
+import pickle
 from collections import Counter
 from random import Random
 
@@ -25,6 +26,11 @@ def learn(sentences, language="it", **settings):
     return Codec.learn(inside, at_starts, Subwords(**settings))
 
 
+def test_a_codec_sent_to_another_process_encodes_alike():
+    codec = learn(["la casa rossa"] * 3, merges=20, vocabulary_threshold=1)
+    assert pickle.loads(pickle.dumps(codec)).encode("la cassa", "it") == codec.encode("la cassa", "it")
+
+
 def test_a_tie_between_spellings_is_settled_as_moses_does():
     sentences, truecaser = ["Rosa è qui", "una rosa", "ecco Rosa"], MosesTruecaser()
     truecaser.train([sentence.split() for sentence in sentences])
@@ -47,7 +53,9 @@ def test_the_merges_are_subword_nmts_in_ties_and_runs_of_one_letter(seed):
     random, codes = Random(seed), io.StringIO()
     words = Counter("".join(random.choices("aabé\\", k=random.randint(1, 7))) for _ in range(600))
     learn_bpe(words.elements(), codes, 300)
-    assert learn_merges(words, 300) == codes.getvalue().splitlines()[1:]
+    (merges, cuts), bpe = learn_merges(words, 300), BPE(io.StringIO(codes.getvalue()), separator="")
+    assert merges == codes.getvalue().splitlines()[1:]
+    assert cuts == {word: tuple(bpe.segment_tokens([word])) for word in words}
 
 
 @needs_shared

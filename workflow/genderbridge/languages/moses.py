@@ -22,6 +22,7 @@ class Moses:
         self._detokeniser = MosesDetokenizer(language)
         self._is_lower = frozenset(self._tokeniser.IsLower)
         self._is_plain = frozenset(self._tokeniser.IsAlnum)
+        self._abbreviations = frozenset(self._tokeniser.NONBREAKING_PREFIXES)
         # sacremoses rebuilds these two sets for each full stop.
         self._tokeniser.islower = self._is_lower.issuperset
         letters = frozenset(self._tokeniser.IsAlpha)
@@ -39,6 +40,10 @@ class Moses:
         for position, word in enumerate(words, 1):
             if self._is_plain.issuperset(word):
                 tokens.append(word)
+            elif self._is_plain.issuperset(stem := word[:-1]) and self._falls_off(
+                stem, word[-1], position == len(words)
+            ):
+                tokens += (stem, word[-1]) if stem else (word,)
             else:
                 follower = self._stand_in(words[position][0]) if position < len(words) else ""
                 tokens += self._split("x" if position > 1 else "", word, follower)
@@ -47,6 +52,10 @@ class Moses:
     def detokenise(self, tokens: Sequence[str]) -> str:
         text = self._detokeniser.detokenize(tokens, unescape=False)
         return _TRUNCATION.sub(lambda cut: f"{cut[1]}'" + " " * bool(cut[2]), text) if self._language == "it" else text
+
+    def _falls_off(self, stem: str, mark: str, ends_sentence: bool) -> bool:
+        """Whether Moses is sure to split this mark from a plain word. That is most of what it would be asked."""
+        return mark in ",?!" or (mark == "." and ends_sentence and stem not in self._abbreviations)
 
     def _stand_in(self, letter: str) -> str:
         return "x" if letter in self._is_lower else "0" if letter in "0123456789" else "X"

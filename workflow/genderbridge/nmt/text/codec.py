@@ -8,13 +8,13 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
-from subword_nmt.apply_bpe import BPE
+from subword_nmt.apply_bpe import BPE, check_vocab_and_split
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import read_json, write_json
 from genderbridge.core.settings import Subwords
 from genderbridge.languages.moses import moses
-from genderbridge.nmt.text.merges import learn_merges
+from genderbridge.nmt.text.merges import Symbols, learn_merges
 from genderbridge.nmt.text.symbols import EOS, SPECIALS, UNKNOWN
 from genderbridge.nmt.text.truecase import Truecaser, detruecase
 
@@ -39,19 +39,32 @@ class Codec:
         cased = inside.copy()
         for word, count in at_starts.items():
             cased[truecaser.at_start(word)] += count
-        merges = learn_merges(cased, settings.merges)
-        counts = _piece_counts(cased, _segmenter(merges, [])) if merges else Counter()
+        merges, cuts = learn_merges(cased, settings.merges)
+        counts = _piece_counts(cased, cuts) if merges else Counter()
         frequent = sorted(piece for piece, count in counts.items() if count >= settings.vocabulary_threshold)
         if not any(len(piece.removesuffix(JOINER)) > 1 for piece in frequent):
             raise UserError(
                 f"subwords.vocabulary_threshold: no subword occurs {settings.vocabulary_threshold} times in "
                 f"the training text ({cased.total():,} words); lower it, or use a larger corpus"
             )
-        counts = _piece_counts(cased, _segmenter(merges, frequent))
+        bpe = _segmenter(merges, frequent)
+        for word, cut in cuts.items():  # a rare piece is cut further
+            cuts[word] = tuple(check_vocab_and_split(cut, bpe.bpe_codes_reverse, bpe.vocab, JOINER))
+        counts = _piece_counts(cased, cuts)
         # Any seen letter may end a new word or sit inside one.
         letters = {letter + end for letter in set("".join(cased)) for end in ("", JOINER)}
         pieces = sorted(counts.keys() | letters, key=lambda piece: (-counts[piece], piece))
-        return cls(truecaser.forms, merges, frequent, [*SPECIALS, *pieces])
+        codec = cls(truecaser.forms, merges, frequent, [*SPECIALS, *pieces])
+        codec._bpe.cache.update(cuts)
+        return codec
+
+    def __getstate__(self) -> tuple[dict[str, list[str]], dict[str, Symbols]]:
+        """Another process gets the words that are already cut."""
+        return self._stored, self._bpe.cache
+
+    def __setstate__(self, state: tuple[dict[str, list[str]], dict[str, Symbols]]) -> None:
+        Codec.__init__(self, **state[0])
+        self._bpe.cache.update(state[1])
 
     @classmethod
     def load(cls, path: Path) -> "Codec":
@@ -105,9 +118,11 @@ def _segmenter(merges: Sequence[str], frequent: Sequence[str]) -> BPE:
     return BPE(io.StringIO("\n".join(["#version: 0.2", *merges])), separator=JOINER, vocab=set(frequent))
 
 
-def _piece_counts(words: Counter[str], bpe: BPE) -> Counter[str]:
+def _piece_counts(words: Counter[str], cuts: dict[str, Symbols]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for word, count in words.items():
-        for piece in bpe.segment_tokens([word]):
-            counts[piece] += count
+        *inner, last = cuts[word]
+        counts[last] += count
+        for piece in inner:
+            counts[piece + JOINER] += count
     return counts

@@ -11,7 +11,8 @@ _MIN_FREQUENCY = 2
 Symbols = tuple[str, ...]
 
 
-def learn_merges(words: Counter[str], count: int) -> list[str]:
+def learn_merges(words: Counter[str], count: int) -> tuple[list[str], dict[str, Symbols]]:
+    """The merges, and the pieces into which they cut each word."""
     spelt = [((*word[:-1], word[-1] + "</w>"), frequency) for word, frequency in words.items()]
     frequencies, places = get_pair_statistics(spelt)
 
@@ -45,7 +46,8 @@ def learn_merges(words: Counter[str], count: int) -> list[str]:
             frequencies[neighbour] += shift
             if shift > 0:
                 heapq.heappush(heap, entry(neighbour))
-    return merges
+    cut = ((*symbols[:-1], symbols[-1].removesuffix("</w>")) for symbols, _ in spelt)
+    return merges, dict(zip(words, cut, strict=True))
 
 
 def _merged(symbols: Symbols, pair: Symbols) -> Symbols:

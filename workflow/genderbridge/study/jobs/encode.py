@@ -16,29 +16,24 @@ from genderbridge.nmt.text.codec import Codec
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.text.truecase import count_by_place
 
+_codec: Codec  # a worker's
+
 
 def run(text: Path, languages: list[str], subwords: Subwords, folder: Path, threads: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     statistics = read_json(text / "counts.json")
-    with tempfile.TemporaryDirectory(dir=folder) as scratch, ProcessPoolExecutor(threads) as pool:
-        inside: Counter[str] = Counter()
-        at_starts: Counter[str] = Counter()
-        files = sorted(text.glob("*.tsv"))
-        for path, counts in zip(files, pool.map(partial(_tokenise, Path(scratch)), files), strict=True):
-            if path.name.startswith("train"):
-                inside.update(counts[0])
-                at_starts.update(counts[1])
-        codec = Codec.learn(inside, at_starts, subwords)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        codec = Codec.learn(*_tokenise_all(sorted(text.glob("*.tsv")), Path(scratch), threads), subwords)
         codec.save(folder / "codec.json")
-
-        encode = partial(_encode, folder / "codec.json", languages, subwords.max_length)
-        for split in ("valid", "train"):
-            parts = list(pool.map(encode, [Path(scratch, f"{split}.{pair}.tsv") for pair in statistics]))
-            if not any(parts):
-                raise UserError(f"subwords.max_length: no pair has {subwords.max_length} subwords or fewer")
-            Sentences.save_joined(parts, folder / split)
-            for counts, part in zip(statistics.values(), parts, strict=True):
-                counts["validation" if split == "valid" else "kept"] = len(part) // 2
+        encode = partial(_encode, languages, subwords.max_length)
+        with ProcessPoolExecutor(threads, initializer=_take_codec, initargs=(codec,)) as pool:
+            for split in ("valid", "train"):
+                parts = list(pool.map(encode, [Path(scratch, f"{split}.{pair}.tsv") for pair in statistics]))
+                if not any(parts):
+                    raise UserError(f"subwords.max_length: no pair has {subwords.max_length} subwords or fewer")
+                Sentences.save_joined(parts, folder / split)
+                for counts, part in zip(statistics.values(), parts, strict=True):
+                    counts["validation" if split == "valid" else "kept"] = len(part) // 2
     for counts in statistics.values():
         counts["too_many_subwords"] = counts.pop("training") - counts["kept"]
     write_json(folder / "counts.json", {"vocabulary": len(codec.pieces), "pairs": statistics})
@@ -46,6 +41,18 @@ def run(text: Path, languages: list[str], subwords: Subwords, folder: Path, thre
 
 def _languages(path: Path) -> list[str]:
     return path.name.split(".")[1].split("-")
+
+
+def _tokenise_all(files: list[Path], scratch: Path, threads: int) -> tuple[Counter[str], Counter[str]]:
+    """Returns the training text's counts."""
+    inside: Counter[str] = Counter()
+    at_starts: Counter[str] = Counter()
+    with ProcessPoolExecutor(threads) as pool:
+        for path, counts in zip(files, pool.map(partial(_tokenise, scratch), files), strict=True):
+            if path.name.startswith("train"):
+                inside.update(counts[0])
+                at_starts.update(counts[1])
+    return inside, at_starts
 
 
 def _tokenise(scratch: Path, path: Path) -> tuple[Counter[str], Counter[str]]:
@@ -64,12 +71,17 @@ def _tokenise(scratch: Path, path: Path) -> tuple[Counter[str], Counter[str]]:
     return inside, at_starts
 
 
-def _encode(codec_path: Path, languages: list[str], max_length: int, path: Path) -> Sentences:
-    codec, codes = Codec.load(codec_path), [languages.index(language) for language in _languages(path)]
+def _take_codec(codec: Codec) -> None:
+    global _codec
+    _codec = codec
+
+
+def _encode(languages: list[str], max_length: int, path: Path) -> Sentences:
+    codes = [languages.index(language) for language in _languages(path)]
 
     def sentences() -> Iterator[tuple[list[int], int]]:
         for pair in read_pairs(path):
-            sides = [codec.encode_tokens(side.split()) for side in pair]
+            sides = [_codec.encode_tokens(side.split()) for side in pair]
             if max(map(len, sides)) <= max_length + 1:  # EOS is no subword
                 yield from zip(sides, codes, strict=True)
 

@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt
+INSTALL := $(BIN)/python -m pip install --constraint envs/constraints.txt
 PEERS := .venv-peers/bin/python
 DATA ?= data
 STUDY ?= results/tatoeba
+KIT := dist/gpu-kit
+KIT_PYTHON ?= 3.12
 
-.PHONY: run test lint check-demo test-slurm test-install bench gpu
+.PHONY: run test lint check-demo test-slurm test-install bench quality gpu gpu-kit
 
 # The summary is printed here and not by the workflow, so that it comes last and on every run.
 run: .venv/run.stamp
@@ -38,23 +40,37 @@ test-install: .venv/test.stamp
 bench: .venv-peers/stamp $(STUDY)/models/en/B/1/guide.json
 	$(PEERS) -m benchmarks --data "$(DATA)" --study "$(STUDY)" $(CASES)
 
-# The `fudge` case needs a trained model. Making it also downloads the text.
+# The `fudge` and `train_tatoeba` cases need a trained model and its text. Making it also downloads that.
 results/tatoeba/models/en/B/1/guide.json: | .venv/run.stamp
 	$(BIN)/snakemake $@ --cores all --config study=tatoeba data="$(DATA)"
 
-# Installs nothing and needs no Snakemake: it runs on the machine's own Python and CUDA build of torch.
-gpu: export PYTHONPATH := workflow:$(PYTHONPATH)
+# Trains six small models, in about 50 minutes of one core.
+quality: .venv/run.stamp $(STUDY)/models/en/B/1/guide.json
+	$(BIN)/python -m benchmarks.quality --study "$(STUDY)"
+
+# Needs no network and no Snakemake: it runs on the machine's own Python and torch, with the kit if there is one.
+gpu: export PYTHONPATH := workflow:$(KIT)/site:$(PYTHONPATH)
+gpu: export GENDERBRIDGE_DEVICE := cuda
 gpu:
+	test ! -d $(KIT)/wheels || $(PYTHON) -m pip install --quiet --no-index --no-deps --upgrade --target $(KIT)/site $(KIT)/wheels/*.whl
 	$(PYTHON) -m pytest tests/test_gpu.py
-	$(PYTHON) -m benchmarks --data "$(DATA)" train_gpu decode_gpu
+	$(PYTHON) -m benchmarks --data "$(if $(wildcard $(KIT)/data),$(KIT)/data,$(DATA))" train_gpu decode_gpu
+
+# Run this where there is a network, and take the checkout with $(KIT) to a GPU machine that has none.
+gpu-kit: .venv/run.stamp
+	rm -rf $(KIT)
+	$(BIN)/python -m pip download --quiet --no-deps --only-binary :all: --python-version $(KIT_PYTHON) \
+		--platform manylinux2014_x86_64 --constraint envs/constraints.txt --requirement benchmarks/gpu-kit.txt --dest $(KIT)/wheels
+	$(BIN)/python -m benchmarks.kit "$(DATA)" $(KIT)/data
 
 .venv/run.stamp: pyproject.toml envs/constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@envs/install_torch.sh $(BIN)/python
 	$(INSTALL) --editable .
 	touch $@
 
 .venv/test.stamp .venv/lint.stamp: .venv/%.stamp: .venv/run.stamp
-	$(INSTALL) --editable ".[$*]"
+	$(INSTALL) --quiet --editable ".[$*]"
 	touch $@
 
 # The peers stay out of .venv, but see into it, so that every contender runs on one build of torch.

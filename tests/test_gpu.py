@@ -131,6 +131,7 @@ def test_a_card_without_kernels_is_passed_over_unless_it_was_asked_for(monkeypat
     monkeypatch.setattr(torch.backends.cuda, "is_built", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch, "ones", launch)
+    monkeypatch.delenv("GENDERBRIDGE_DEVICE", raising=False)
     monkeypatch.setattr(devices, "_gpu_fault", devices._gpu_fault.__wrapped__)
     assert devices.pick_device() == CPU
     monkeypatch.setenv("GENDERBRIDGE_DEVICE", "cuda")

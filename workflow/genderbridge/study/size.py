@@ -33,12 +33,13 @@ def is_small(study: Study) -> bool:
 def described_size(study: Study) -> str:
     """Estimated from the corpus's files, before anything has run."""
     count = len(planned_trainings(study))
+    trainings = f"{count} trainings" if count > 1 else "1 training"
     if pretrained := study.fudge.pretrained:
         amount = _amount(study, *study.fudge.directions[0].split("-"))
         pairs = 2 * pretrained.training.epochs * (amount.pairs if amount else 0)
         work = f"up to about {_round(pairs / pretrained.training.batch_sentences)} updates of the two translators"
         disk = 2.0 * _COPIES * _BYTES_PER_WEIGHT * _MT5_SMALL_WEIGHTS
-        return f"Size: {count} trainings, {work}, and about {_bytes(disk)} on disk with mT5-small."
+        return f"Size: {trainings}, {work}, and about {_bytes(disk)} on disk with mT5-small."
     tokens = {bridge: _estimated_tokens(study, bridge) for bridge in study.bridges}
     models = len(study.bridges) * len(trained_models(study)) * len(study.seeds)
     weights = models * weight_count(study.model, study.subwords.merges)
@@ -47,7 +48,7 @@ def described_size(study: Study) -> str:
     updates = _updates(study, tokens if is_known else dict.fromkeys(tokens, 1e6 * _SUBWORDS_PER_WORD))
     work = f"up to about {_round(sum(updates.values()))} updates of the grid's models"
     work += "" if is_known else " for each million words that a bridge's text turns out to have"
-    return f"Size: {count} trainings, {work}, and about {_bytes(disk)} on disk."
+    return f"Size: {trainings}, {work}, and about {_bytes(disk)} on disk."
 
 
 def counted_updates(study: Study, results: Path) -> dict[str, int]:

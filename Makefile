@@ -46,6 +46,7 @@ results/tatoeba/models/en/B/1/guide.json: | .venv/run.stamp
 
 # Trains six small models, in about 50 minutes of one core.
 quality: .venv/run.stamp $(STUDY)/models/en/B/1/guide.json
+	$(BIN)/python -m benchmarks --data "$(DATA)" convergence
 	$(BIN)/python -m benchmarks.quality --study "$(STUDY)"
 
 # Needs no network and no Snakemake: it runs on the machine's own Python and torch, with the kit if there is one.

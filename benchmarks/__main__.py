@@ -13,19 +13,19 @@ from genderbridge.core.tables import write_table
 
 COLUMNS = ("case", "ours", "peer", "peer_name", "unit", "ratio")
 CPU_CASES = ("train_small", "train_paper", "train_tatoeba", "decode_small", "decode_paper", "translate_hf")
-CPU_CASES += ("fudge", "prepare", "convergence")
+CPU_CASES += ("prepare", "fudge")
 GPU_CASES = ("train_gpu", "decode_gpu")
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("cases", nargs=-1, type=click.Choice(CPU_CASES + GPU_CASES))
+@click.argument("cases", nargs=-1, type=click.Choice((*CPU_CASES, *GPU_CASES, "convergence")))
 @click.option("--data", default="data", type=FOLDER, help="Holds mt-geneval and opus/Tatoeba.")
 @click.option("--study", default="results/tatoeba", type=FOLDER, help="For `fudge` and `train_tatoeba`.")
 @click.option("--rounds", default=3, type=click.IntRange(1))
 @click.option("--out", default="results", type=FOLDER)
 def main(cases: tuple[str, ...], data: Path, study: Path, rounds: int, out: Path) -> None:
-    """Run CASES, or every CPU case. In benchmarks.csv, the rows of other cases stay."""
+    """Run CASES, or every timed CPU case. In benchmarks.csv, the rows of other cases stay."""
     cases = cases or CPU_CASES
     if set(cases).isdisjoint(GPU_CASES):
         os.environ["CUDA_VISIBLE_DEVICES"] = ""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from queue import SimpleQueue
 from types import SimpleNamespace
+from typing import Any
 
 import torch
 
@@ -18,6 +19,8 @@ from genderbridge.search.translator import Translator
 from genderbridge.search.workers import mapped
 
 BEAM, LENGTH = 4, 32
+ENGINES = {"CTranslate2": "float32", "CTranslate2 int8": "int8"}
+COARSE = f"{OURS}, in its fastest precision"  # int8 is no default either
 
 Search = Callable[[list[Ids]], int]  # translates one batch, and counts the tokens of its best outputs
 
@@ -26,12 +29,15 @@ def compare(case: str, work: Workload, sentences: int, rounds: int) -> Iterator[
     sources, on_gpu = work.sources(sentences), work.device.type == "cuda"
     rivals = {"transformers generate": generate} | ({} if on_gpu else {"eole": eole})
     contenders = {name: partial(at_its_best, build, work, sources) for name, build in rivals.items()}
-    engines = {} if on_gpu else {"ct2": "float32", "int8": "int8"}
-    contenders |= {f"CTranslate2 {kind}": partial(ctranslate2, kind, work, sources) for kind in engines.values()}
+    if not on_gpu:
+        contenders |= {name: partial(ctranslate2, kind, work, sources) for name, kind in ENGINES.items()}
+        contenders[COARSE] = partial(ours, work, sources, work.precisions[0])
     rates = race(contenders | {OURS: partial(ours, work, sources)}, rounds)
     yield against_fastest(case, "sentences/s", rates, *rivals)
-    for ending, kind in engines.items():
-        yield against_fastest(f"{case}_{ending}", "sentences/s", rates, f"CTranslate2 {kind}")
+    if not on_gpu:
+        yield against_fastest(f"{case}_ct2", "sentences/s", rates, "CTranslate2")
+        unit = f"sentences/s (ours in {work.precisions[0]})"
+        yield against_fastest(f"{case}_int8", unit, rates, "CTranslate2 int8", ours=COARSE)
 
 
 class FixedLength(Translator):
@@ -39,19 +45,19 @@ class FixedLength(Translator):
         return LENGTH
 
 
-def ours(work: Workload, sources: list[Ids]) -> Lap:
+def ours(work: Workload, sources: list[Ids], precision: str = "auto") -> Lap:
     tune_process()
     network = work.card.build()
     network.initialise()
     save_model(work.folder, work.card, network.state_dict(), work.folder / CODEC)
-    translator = FixedLength(work.folder, BEAM)
-    translator.search(sources[:8], "it")
-    print(f"  {OURS} decodes in {translator.precision}", file=sys.stderr)
+    translator = FixedLength(work.folder, BEAM, precision)
+    print(f"  {OURS} decodes in {translator.precision} when set to {precision}", file=sys.stderr)
 
     def lap() -> float:
         translator.forget()
         return sum(map(len, translator.search(sources, "it"))) / LENGTH
 
+    lap()  # the peers have had their trials
     return lap
 
 
@@ -78,19 +84,19 @@ def at_its_best(build: Callable[[Workload, str], Search], work: Workload, source
 
     def trial(precision: str, size: int, workers: int) -> float:
         idle_copies(precision, workers)
-        return rate(partial(lap, middle(sources, size * workers), precision, size, workers))
+        return rate(partial(lap, middle(sources, max(size * workers, len(sources) // 4)), precision, size, workers))
 
     workers = [1] if work.device.type == "cuda" else worker_counts()
     options = best_options(build.__name__, trial, precision=work.precisions, workers=workers, size=batch_sizes(sources))
     return partial(lap, sources, **options)
 
 
-def middle(sources: list[Ids], count: int) -> list[Ids]:
+def middle(sources: list[Any], count: int) -> list[Any]:
     return sources[max(0, len(sources) - count) // 2 :][:count]
 
 
 def batch_sizes(sources: list[Ids]) -> list[int]:
-    return [len(sources) // share for share in (4, 16, 8, 2, 1)]
+    return [size for size in (2**power for power in range(4, 13)) if len(sources) / 16 <= size <= len(sources)]
 
 
 def worker_counts() -> list[int]:

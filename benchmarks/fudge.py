@@ -23,7 +23,7 @@ from genderbridge.study.resolve import load_study
 
 MODEL = "models/en/B/1"
 WEIGHT = 2
-REREAD_SENTENCES = 16
+REREAD_SENTENCES = 8
 
 
 def compare(results: Path, scratch: Path, rounds: int) -> Iterator[dict[str, object]]:
@@ -94,4 +94,4 @@ def rereading(results: Path, discriminator: Path) -> Lap:
             assert list(map(tuple, outputs)) == [expected[ids] for ids in batch], "the two ways of guiding disagree"
         return len(sample)
 
-    return partial(lap, **best_options("re-reading", lambda size: rate(partial(lap, size)), size=[1, 4, 16]))
+    return partial(lap, **best_options("re-reading", lambda size: rate(partial(lap, size)), size=[8, 4, 1]))

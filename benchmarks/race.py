@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from itertools import product
 from multiprocessing import get_context
 from typing import Any
 
@@ -16,6 +17,8 @@ Lap = Callable[[], float]  # does the work once, and says how much it was
 Contender = Callable[[], Lap]  # sets up and warms up, untimed
 
 OURS = "genderbridge"
+_ENOUGH_SECONDS = 25  # a contender that has been timed for this long sits out the later rounds
+_CLEARLY_SLOWER = 0.9
 
 _lap: Lap
 
@@ -26,10 +29,16 @@ def race(contenders: Mapping[str, Contender], rounds: int) -> dict[str, float]:
         pools = {name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for name in contenders}
         for name, pool in pools.items():
             pool.submit(_set_up, contenders[name]).result()
-        laps = [{name: pool.submit(_rate).result() for name, pool in pools.items()} for _ in range(rounds)]
-    for name in contenders:
-        print(f"  {name}: " + ", ".join(f"{lap[name]:,.2f}" for lap in laps), file=sys.stderr)
-    return {name: statistics.median(lap[name] for lap in laps) for name in contenders}
+        laps: dict[str, list[float]] = {name: [] for name in contenders}
+        spent = dict.fromkeys(contenders, 0.0)
+        for _, (name, pool) in product(range(rounds), pools.items()):
+            if spent[name] < _ENOUGH_SECONDS:
+                started = time.perf_counter()
+                laps[name].append(pool.submit(_rate).result())
+                spent[name] += time.perf_counter() - started
+    for name, rates in laps.items():
+        print(f"  {name}: " + ", ".join(f"{own:,.2f}" for own in rates), file=sys.stderr)
+    return {name: statistics.median(rates) for name, rates in laps.items()}
 
 
 def rate(lap: Lap) -> float:
@@ -41,7 +50,7 @@ def rate(lap: Lap) -> float:
 
 
 def best_options(name: str, trial: Callable[..., float], **choices: Sequence[Any]) -> dict[str, Any]:
-    """The options with which `trial` has the highest rate. Each is settled in turn, starting from the first of each."""
+    """The options with which `trial` has the highest rate. Each is tried in turn, until it gets clearly slower."""
     best, rates = {option: values[0] for option, values in choices.items()}, {}
 
     def rate_with(options: dict[str, Any]) -> float:
@@ -50,8 +59,12 @@ def best_options(name: str, trial: Callable[..., float], **choices: Sequence[Any
         return rates[key]
 
     for option, values in choices.items():
-        if len(values) > 1:
-            best = max((best | {option: value} for value in values), key=rate_with)
+        for value in values[1:]:
+            so_far, tried = rate_with(best), rate_with(best | {option: value})
+            if tried > so_far:
+                best[option] = value
+            elif tried < _CLEARLY_SLOWER * so_far:
+                break
     print(f"  {name} is fastest with {best}", file=sys.stderr)
     return best
 

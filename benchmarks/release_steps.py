@@ -23,7 +23,7 @@ else:
     from genderbridge.training.loop import Trainer
     from genderbridge.training.objectives import Translation
 
-UPDATES = 80
+UPDATES = 60
 
 
 def main(data: Path, shape: Architecture, settings: Training) -> None:

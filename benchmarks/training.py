@@ -75,7 +75,8 @@ def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: lis
 
     def trial(**options: Any) -> float:
         step = stepping(**options)
-        return max(rate(lambda: step(len(batches) // 2) or 1) for _ in range(2))  # the first meets new shapes
+        tries = 2 if options["precision"] == work.precisions[0] else 1  # the first meets new shapes, and cold memory
+        return max(rate(lambda: step(len(batches) // 2) or 1) for _ in range(tries))
 
     return _warmed(
         work, batches, stepping(**best_options(build.__name__, trial, precision=work.precisions, parts=[1, 2]))

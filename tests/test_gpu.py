@@ -9,15 +9,18 @@ from torch.nn import functional as F
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.settings import Architecture, Training
+from genderbridge.core.settings import Architecture, Discriminator, Training
+from genderbridge.gender.speakers import Spoken
 from genderbridge.nmt.model import attention
 from genderbridge.nmt.model import device as devices
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.transformer import Transformer
+from genderbridge.nmt.training.discrimination import Discrimination, Examples, new_discriminator
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.loss import smoothed_loss
 from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
 from genderbridge.search.beam import beam_search
+from genderbridge.search.guidance import Guide
 from genderbridge.search.stepper import TransformerStepper
 from support import CPU, TRAIN, VALID, VOCABULARY, cipher_corpus, network, trainer
 
@@ -149,6 +152,28 @@ def test_a_processor_without_bf16_stays_in_fp32(monkeypatch):
 def test_compiled_layers_give_the_same_gradients(monkeypatch):
     monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="eager", fullgraph=True))
     torch.testing.assert_close(gradients(compile=True), gradients(), atol=1e-5, rtol=1e-3)
+
+
+def test_the_gpus_layers_compile_whole_and_once_for_batches_of_any_shape(monkeypatch):
+    graphs = []
+    torch.compiler.reset()
+    monkeypatch.setattr(attention, "has_flash_attention", lambda: True)
+    counting = partial(torch.compile, backend=lambda graph, _: graphs.append(graph) or graph, fullgraph=True)
+    monkeypatch.setattr(torch, "compile", counting)
+    objective = Translation(network(dropout=0.1).to(META), TRAIN, VALID, Training(compile=True, precision="bf16"))
+    for rows in (np.arange(0, 41, 2), np.arange(7, 16), np.arange(3, 80)):
+        objective.backward([rows])
+    assert len(graphs) == 2 and all("flash" in graph.code for graph in graphs)
+
+
+def test_a_discriminator_and_its_guide_mix_no_devices():
+    spoken = [Spoken("it", "feminine", str(7**number), "") for number in range(4)]
+    examples, recipe = Examples(spoken, lambda text, _: list(map(int, text))), Discriminator(width=8)
+    model, rows = new_discriminator(10, recipe, 1).to(META), torch.zeros(3, dtype=torch.long, device=META)
+    with Operations():
+        Discrimination(model, examples, examples, recipe).backward([np.arange(4)])
+        hidden, _ = (guide := Guide(model)).step(*guide.start(2), rows, rows)
+    assert hidden[-1].shape == (3, 8) and model.output.weight.grad.is_meta
 
 
 @needs_gpu

@@ -108,8 +108,8 @@ CONSTANT = ('"""\n\n', '"""\n\nWIDER = True\n')
             ),
             set(),
         ),
-        ("nmt/training/loss.py", ("(smoothing - 1) * wanted", "-wanted"), {"train", *AFTER_TRAINING}),
-        ("nmt/model/transformer.py", (".relu_()", ".tanh()"), {"train", *AFTER_TRAINING}),
+        ("nmt/training/loss.py", ("smoothing * totals - others", "-others"), {"train", *AFTER_TRAINING}),
+        ("nmt/model/transformer.py", ("relu=True", "relu=False"), {"train", *AFTER_TRAINING}),
     ],
 )
 def test_an_edit_reruns_only_what_it_can_change(study, module, edit, reruns):
@@ -122,7 +122,7 @@ def test_an_edited_reader_trains_nothing_and_an_edited_model_does(study, copy):
         rules, printed = run(copy, WEIGHTS)
     assert "filter_pair" in rules and not trained_in(printed)
     assert (copy / WEIGHTS).read_bytes() == (study / WEIGHTS).read_bytes()
-    with edited(copy / CODE / "nmt/model/transformer.py", ".relu_()", ".tanh()"):
+    with edited(copy / CODE / "nmt/model/transformer.py", "relu=True", "relu=False"):
         assert trained_in(run(copy, WEIGHTS)[1]) == {"train/en/B/1"}
     assert (copy / WEIGHTS).read_bytes() != (study / WEIGHTS).read_bytes()
 

@@ -102,9 +102,8 @@ def beam_search(
         rows, tokens, going = rows.gather(1, places), tokens.gather(1, places), None
         if rounded_up(count) < sentences:
             going = _closing_ranks(goes_on | ((~goes_on).cumsum(0) <= rounded_up(count) - count))
-            rows, tokens, alive, limit, best, scores = (
-                own[going] for own in (rows, tokens, alive, limit, best, scores)
-            )
+            rows, tokens, scores = rows[going], tokens[going], scores[going]
+            alive, limit, best = alive[going], limit[going], best[going]
         rows, tokens = rows.flatten(), tokens.flatten()
         prefixes = torch.cat([prefixes[rows], tokens[:, None]], 1)
         stepper.advance(rows, tokens, going)

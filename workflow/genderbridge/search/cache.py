@@ -11,19 +11,19 @@ from genderbridge.nmt.model.packing import Packed
 
 _VECTOR_BYTES = 64
 _SPARE_STEPS = 8
+_NARROW_HEAD = 32
 
 
 class Cache:
     """A sentence's beams share its source's keys, and one history in which a bias shows each beam its own tokens.
 
-    Each layer's keys are [sentences, heads, width / heads, slots], and its values [sentences, heads, slots, width /
-    heads]: the products then read both as they lie.
+    A layer's values are [sentences, heads, slots, width / heads], and its keys have the last two swapped.
     """
 
     def __init__(self, source: Packed, remembered: Iterable[Tensor], heads: int, scale: float) -> None:
         """`remembered` holds each layer's keys and values for the source's tokens, side by side."""
         self._heads, self._scale = heads, scale
-        by_head = [source.by_head(own, 2, heads) for own in remembered]
+        by_head = [_as_kept(source.by_head(own, 2, heads)) for own in remembered]
         sample = by_head[0][0]
         # Slots come in whole vectors, on which a softmax is fastest.
         self._block = _VECTOR_BYTES // sample.itemsize
@@ -81,10 +81,18 @@ class Cache:
     def _attend(self, queries: Tensor, remembered: list[Tensor], bias: Tensor) -> Tensor:
         # With so few queries, plain products beat the fused kernels. Nor do they plan each new shape, as cuDNN does.
         keys, values = remembered
-        weights = torch.add(bias, queries @ keys, alpha=self._scale).softmax(-1)
-        return (weights @ values).transpose(1, 2).reshape(-1, self._heads * values.shape[3])
+        weights = torch.add(bias, queries.to(keys.dtype) @ keys, alpha=self._scale).softmax(-1)
+        mixed = (weights @ values).transpose(1, 2).to(queries.dtype, memory_format=torch.contiguous_format)
+        return mixed.reshape(-1, self._heads * values.shape[3])
+
+
+def _as_kept(by_head: Tensor) -> Tensor:
+    """The CPU's bf16 products rearrange their operands, which on narrow heads costs more than it saves."""
+    return by_head.float() if by_head.is_cpu and by_head.shape[-1] <= _NARROW_HEAD else by_head
 
 
 def _with_more_slots(keys: Tensor, values: Tensor, count: int) -> list[Tensor]:
     blank = values.new_zeros(*values.shape[:2], count, values.shape[3])
-    return [torch.cat([keys, blank.view(blank.mT.shape)], 3), torch.cat([values, blank], 2)]
+    if keys.is_cpu and keys.dtype == torch.float32:  # this kernel is twice as fast on keys that lie transposed
+        return [torch.cat([keys, blank.view(blank.mT.shape)], 3), torch.cat([values, blank], 2)]
+    return [torch.cat([keys.mT, blank], 2).mT, torch.cat([values, blank], 2)]

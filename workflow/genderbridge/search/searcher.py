@@ -21,7 +21,7 @@ from genderbridge.search.lattice import Ids, Lattice, WithinLattice
 from genderbridge.search.workers import mapped, worker_count
 
 # Source tokens per batch, with padding, times the beam. Large batches keep the matrix units busy as sentences finish.
-_BATCH_TOKENS = {"cpu": 12_000, "cuda": 400_000}
+_BATCH_TOKENS = {"cpu": 16_000, "cuda": 400_000}
 _FEWEST_ROWS_PER_WORKER = 32
 
 
@@ -108,7 +108,7 @@ class Searcher(ABC):
             [waiting[row] for row in rows]
             for waiting in new.values()
             for rows in self.batches([request.source for request in waiting], workers)
-        ][::-1]  # the longest first, so that the workers end together
+        ]
         if batches and self.fixed:  # made here, or each worker would make its own
             with through_onednn(), tqdm(total=total, desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
                 for batch, outputs in zip(batches, mapped(self._search_batch, batches, workers), strict=True):
@@ -116,16 +116,24 @@ class Searcher(ABC):
                     bar.update(len(batch))
         return [self._known.get(request, request.source) for request in requests]
 
-    def batches(self, sentences: Sequence[Ids], workers: int = 1) -> Iterator[list[int]]:
-        """The sentences' places, in batches of similar lengths that fit the memory, with enough for all `workers`."""
-        order = sorted(range(len(sentences)), key=lambda row: len(sentences[row]))
-        most, batch = math.ceil(len(order) / workers), list[int]()
-        for row in order:
-            room = min(most, self.batch_tokens / len(sentences[row]), self.batch_bytes / self._bytes(sentences[row]))
-            if batch and len(batch) + 1 > room:
+    def batches(self, sentences: Sequence[Ids], workers: int = 1) -> list[list[int]]:
+        """The sentences' places, in batches of similar lengths that fit the memory and give each worker as much."""
+        batches = list(self._cut(sentences, math.inf))
+        if workers == 1:
+            return batches
+        count = workers * math.ceil(len(batches) / workers)
+        batches = list(self._cut(sentences, sum(map(self.limit, sentences)) / max(1, count)))
+        return sorted(batches, key=lambda rows: -sum(self.limit(sentences[row]) for row in rows))
+
+    def _cut(self, sentences: Sequence[Ids], most_steps: float) -> Iterator[list[int]]:
+        batch, steps = list[int](), 0
+        for row in sorted(range(len(sentences)), key=lambda row: len(sentences[row])):
+            room = min(self.batch_tokens / len(sentences[row]), self.batch_bytes / self._bytes(sentences[row]))
+            if batch and (len(batch) + 1 > room or steps >= most_steps):
                 yield batch
-                batch = []
+                batch, steps = [], 0
             batch.append(row)
+            steps += self.limit(sentences[row])
         if batch:
             yield batch
 

@@ -29,7 +29,7 @@ class TransformerStepper:
         model, cache, tokens = self.model, self._cache, self._tokens
         ancestry = cache.begin_step()
         positions, languages = (torch.full_like(tokens, value) for value in (cache.position, self.language))
-        states = model.decoder_input(model.embed(tokens), positions, languages, ancestry.dtype)
+        states = model.decoder_input(model.embed(tokens), positions, languages, model.embedding.dtype)
         for index, layer in enumerate(self._layers):
             to_self = partial(layer.attention.step, attend=partial(cache.attend_to_self, index, ancestry))
             to_source = partial(layer.cross_attention.step, attend=partial(cache.attend_to_source, index))

@@ -1,7 +1,6 @@
 """Attention over packed tokens, for whole sentences and for one decoding step."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import torch
 from torch import Tensor, nn
@@ -16,7 +15,6 @@ flash_attention = torch.ops.aten._flash_attention_forward
 
 
 @torch.compiler.assume_constant_result
-@cache
 def has_flash_attention() -> bool:
     """Not every build has the kernel, and it needs Ampere or later."""
     is_built = torch.cuda.is_available() and torch.backends.cuda.is_flash_attention_available()

@@ -4,6 +4,7 @@ oneDNN compiles a kernel for each shape, and a softmax is three times as fast on
 filler rounds up the number of tokens, and attention sees bins of a round width, each with a few whole sentences.
 """
 
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import torch
@@ -38,19 +39,13 @@ class Binned(Packed):
 
     def __init__(self, tokens: Integers, lengths: Integers, bins: Bins) -> None:
         super().__init__(tokens, lengths, torch.device("cpu"))
-        self._bins, stride = bins, bins.slots // bins.sentences_each
-        slots = (
-            self.rows // bins.sentences_each * bins.slots + self.rows % bins.sentences_each * stride + self.positions
-        )
-        self._token_of_slot = torch.full((bins.number * bins.slots,), self.count).index_copy_(
-            0, slots, torch.arange(self.count)
-        )
+        self._bins, each, count = bins, bins.sentences_each, self.count
+        slots = self.rows // each * bins.slots + self.rows % each * (bins.slots // each) + self.positions
+        self._token_of_slot = torch.full((bins.number * bins.slots,), count).index_copy_(0, slots, torch.arange(count))
         self._owners = torch.full_like(self._token_of_slot, -1).index_copy_(0, slots, self.rows).view(bins.number, -1)
-        filler = (0, _TOKEN_BLOCK - self.count % _TOKEN_BLOCK)
-        self._slot_of_token = F.pad(slots, filler, value=int(self._owners.argmin()))
-        self.tokens, self.rows, self.positions = (
-            F.pad(own, filler) for own in (self.tokens, self.rows, self.positions)
-        )
+        filler = partial(F.pad, pad=(0, _TOKEN_BLOCK - count % _TOKEN_BLOCK))
+        self._slot_of_token = filler(slots, value=int(self._owners.argmin()))
+        self.tokens, self.rows, self.positions = map(filler, (self.tokens, self.rows, self.positions))
         self._known: dict[object, Any] = {}
 
     def by_head(self, projected: Tensor, parts: int, heads: int) -> Tensor:

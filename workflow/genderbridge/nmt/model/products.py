@@ -46,8 +46,6 @@ def product(tokens: Tensor, matrix: Tensor) -> Tensor:
 
 def add_outer_products(total: Tensor, first: Tensor, second: Tensor) -> Tensor:
     """`total += first.T @ second`, outside autograd. Both have a row for each token."""
-    if first.dtype != total.dtype:
-        return total.add_(first.T @ second)
     if whole := _blocked_rows(first):
         with through_onednn():
             total.addmm_(first[:whole].T, second[:whole])
@@ -58,7 +56,7 @@ class Linear(nn.Linear):
     """Its weights stay in fp32, and it computes in its input's precision."""
 
     def forward(self, tokens: Tensor, relu: bool = False) -> Tensor:
-        if _blocked_rows(tokens) or (tokens.is_cpu and tokens.dtype == torch.bfloat16 and _ONEDNN_HAS_BF16):
+        if _blocked_rows(tokens) or can_fuse(tokens):
             return _Linear.apply(tokens, self.weight, self.bias, relu)
         bias = None if self.bias is None else self.bias.to(tokens.dtype)
         result = F.linear(tokens, self.weight.to(tokens.dtype), bias)
@@ -68,9 +66,9 @@ class Linear(nn.Linear):
 class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, tokens: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
-        weight = weight.to(tokens.dtype)
+        weight, bias = weight.to(tokens.dtype), None if bias is None else bias.to(tokens.dtype)
         if tokens.dtype == torch.bfloat16:
-            result = _fused(tokens, weight, None if bias is None else bias.bfloat16(), relu)
+            result = fused_product(tokens, weight, bias, "relu" if relu else "none")
         else:
             result = product(tokens, weight.T)
             result = result if bias is None else result.add_(bias)
@@ -88,8 +86,13 @@ class _Linear(torch.autograd.Function):
         return product(gradient, weight), of_weight, gradient.sum(0) if ctx.needs_input_grad[2] else None, None
 
 
-def _fused(tokens: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(tokens, weight, bias, "relu" if relu else "none", [], "")
+def can_fuse(tokens: Tensor) -> bool:
+    return tokens.is_cpu and tokens.dtype == torch.bfloat16 and _ONEDNN_HAS_BF16
+
+
+def fused_product(tokens: Tensor, weight: Tensor, bias: Tensor | None, activation: str) -> Tensor:
+    """A linear layer and its activation in one pass of oneDNN's, outside autograd."""
+    return torch.ops.mkldnn._linear_pointwise(tokens, weight, bias, activation, [], "")
 
 
 def _blocked_rows(tokens: Tensor) -> int:
@@ -113,7 +116,7 @@ class Fixed(nn.Module):
         rows = len(tokens)
         if spare := rounded_up(max(1, rows)) - rows:
             tokens = F.pad(tokens, (0, 0, 0, spare))
-        result = _fused(tokens, self._weight, self._bias, relu)
+        result = fused_product(tokens, self._weight, self._bias, "relu" if relu else "none")
         return result[:rows] if spare else result
 
 

@@ -131,9 +131,8 @@ class Trainer:
             if progress.update == len(updates):
                 progress.epoch, progress.update = progress.epoch + 1, 0
                 progress.finished |= progress.epoch == schedule.epochs
-            # Small models validate more often than is worth saving.
-            # The first save comes early too, so that the log soon tells the time left.
-            pause = SAVE_EVERY_SECONDS / (12 if validates else 1 if progress.seconds else 4)
+            # Small models validate more often than is worth saving. An early first save soon tells the time left.
+            pause = SAVE_EVERY_SECONDS / (12 if validates or not progress.seconds else 1)
             if progress.finished or time.monotonic() - self._saved_at >= pause:
                 self._save()
             if progress.finished:

@@ -1,5 +1,7 @@
 """The GPU path: what a CPU can check of it, and then what needs a GPU. `make gpu` runs both."""
 
+import subprocess
+import sys
 from functools import partial
 
 import numpy as np
@@ -11,7 +13,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from genderbridge.core.errors import UserError
 from genderbridge.core.settings import Architecture, Discriminator, Training
 from genderbridge.gender.speakers import Spoken
-from genderbridge.nmt.model import attention
+from genderbridge.nmt.model import attention, packing
 from genderbridge.nmt.model import device as devices
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.transformer import Transformer
@@ -77,7 +79,7 @@ def test_an_update_reads_no_value_back_and_mixes_no_devices_or_dtypes(
     tmp_path, monkeypatch, kind, precision, has_flash
 ):
     """The meta device holds shapes alone, so anything that would make the host wait fails on it."""
-    monkeypatch.setattr(attention, "has_flash_attention", lambda: has_flash)
+    monkeypatch.setattr(packing, "has_flash_attention", lambda _: has_flash)
     objective = trainer(tmp_path, kind, device=META, precision=precision).objective
     with Operations() as seen:
         objective.backward(UPDATE)
@@ -87,7 +89,7 @@ def test_an_update_reads_no_value_back_and_mixes_no_devices_or_dtypes(
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
 def test_a_decoding_step_mixes_no_devices_or_dtypes_and_casts_no_weight(monkeypatch, dtype):
-    monkeypatch.setattr(attention, "has_flash_attention", lambda: True)
+    monkeypatch.setattr(packing, "has_flash_attention", lambda _: True)
     model, rows = network().to(META).fixed(dtype), torch.zeros(8, dtype=torch.long, device=META)
     with Operations() as seen:
         stepper = TransformerStepper(model, Packed.of([[5, 6, 0], [7, 0]], META), 1)
@@ -157,7 +159,7 @@ def test_compiled_layers_give_the_same_gradients(monkeypatch):
 def test_the_gpus_layers_compile_whole_and_once_for_batches_of_any_shape(monkeypatch):
     graphs = []
     torch.compiler.reset()
-    monkeypatch.setattr(attention, "has_flash_attention", lambda: True)
+    monkeypatch.setattr(packing, "has_flash_attention", lambda _: True)
     counting = partial(torch.compile, backend=lambda graph, _: graphs.append(graph) or graph, fullgraph=True)
     monkeypatch.setattr(torch, "compile", counting)
     objective = Translation(network(dropout=0.1).to(META), TRAIN, VALID, Training(compile=True, precision="bf16"))
@@ -174,6 +176,11 @@ def test_a_discriminator_and_its_guide_mix_no_devices():
         Discrimination(model, examples, examples, recipe).backward([np.arange(4)])
         hidden, _ = (guide := Guide(model)).step(*guide.start(2), rows, rows)
     assert hidden[-1].shape == (3, 8) and model.output.weight.grad.is_meta
+
+
+def test_loading_a_translator_leaves_the_compiler_unloaded():
+    code = "import sys, genderbridge.systems.trained; assert 'torch._dynamo' not in sys.modules"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 @needs_gpu

@@ -14,13 +14,6 @@ from genderbridge.nmt.model.products import Linear
 flash_attention = torch.ops.aten._flash_attention_forward
 
 
-@torch.compiler.assume_constant_result
-def has_flash_attention() -> bool:
-    """Not every build has the kernel, and it needs Ampere or later."""
-    is_built = torch.cuda.is_available() and torch.backends.cuda.is_flash_attention_available()
-    return is_built and torch.cuda.get_device_capability() >= (8, 0)
-
-
 class Attention(nn.Module):
     """The part that self- and cross-attention share."""
 
@@ -31,10 +24,9 @@ class Attention(nn.Module):
         self.output = Linear(shape.width, shape.width, bias=False)
         self.dropout = Dropout(shape.dropout)
 
-    def needs_no_padding(self, device: torch.device, dtype: torch.dtype) -> bool:
+    def needs_no_padding(self, has_flash: bool, dtype: torch.dtype) -> bool:
         """Whether FlashAttention's variable-length kernel takes such states."""
-        fits = dtype == torch.bfloat16 and self.head_width % 8 == 0 and self.head_width <= 128
-        return device.type != "cpu" and fits and has_flash_attention()
+        return has_flash and dtype == torch.bfloat16 and self.head_width % 8 == 0 and self.head_width <= 128
 
     def mix(self, parts: Sequence[Tensor], target: Packed, source: Packed, causal: bool) -> Tensor:
         """`parts` are the queries, keys and values by head. torch's fused kernels are slower on short sentences."""
@@ -58,7 +50,7 @@ class SelfAttention(Attention):
 
     def forward(self, states: Tensor, batch: Packed, causal: bool) -> Tensor:
         projected = self.project(self.norm(states))
-        if self.needs_no_padding(states.device, states.dtype):
+        if self.needs_no_padding(batch.has_flash, states.dtype):
             return self.mix_packed(projected.chunk(3, 1), batch, batch, causal)
         return self.mix(batch.by_head(projected, 3, self.heads).unbind(), batch, batch, causal)
 
@@ -75,7 +67,7 @@ class CrossAttention(Attention):
 
     def forward(self, states: Tensor, target: Packed, encoded: Tensor, source: Packed) -> Tensor:
         queries, remembered = self.query(self.norm(states)), self.project(encoded)
-        if self.needs_no_padding(states.device, states.dtype):
+        if self.needs_no_padding(target.has_flash, states.dtype):
             return self.mix_packed([queries, *remembered.chunk(2, 1)], target, source, False)
         parts = [target.by_head(queries, 1, self.heads).squeeze(0), *source.by_head(remembered, 2, self.heads)]
         return self.mix(parts, target, source, False)

@@ -97,6 +97,12 @@ def has_bf16(device: torch.device) -> bool:
     return not CPU_FEATURES.isdisjoint({"avx512_bf16", "amx_bf16"})
 
 
+def has_flash_attention(device: torch.device) -> bool:
+    """Not every build has the kernel, and it needs Ampere or later."""
+    is_built = device.type == "cuda" and torch.backends.cuda.is_flash_attention_available()
+    return is_built and torch.cuda.get_device_capability(device) >= (8, 0)
+
+
 def pick_precision(wanted: str, device: torch.device, gains: bool) -> str:
     """`auto` is bf16 where the device has it and the network `gains` from it, and otherwise fp32."""
     if wanted == "auto":

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from genderbridge.nmt.model.device import to_device
+from genderbridge.nmt.model.device import has_flash_attention, to_device
 from genderbridge.nmt.text.dataset import Integers
 
 
@@ -21,6 +21,7 @@ class Packed:
         moved = to_device(np.concatenate(fields), device).split([len(field) for field in fields])
         self.tokens, self.lengths, self.rows, self.positions = moved[:4]
         self.borders = moved[4].int()  # where each sentence starts, and where the last one ends
+        self.has_flash = has_flash_attention(device)  # asked here, outside the compiled layers
         self._slots = None if is_real.all() else self.rows * self.longest + self.positions
 
     @classmethod

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import DTYPES, batch_memory, pick_precision
+from genderbridge.nmt.model.device import DTYPES, batch_memory, has_flash_attention, pick_precision
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.dataset import Integers, Sentences
 from genderbridge.nmt.training.batches import Batch, plan_epoch
@@ -58,7 +58,8 @@ class Translation(Objective):
 
     def _at_once(self, update: Update) -> Update:
         """An update as one batch, where that adds no padding and the card has room. Its gradient is the same."""
-        if not self.model.decoder_layers()[0].attention.needs_no_padding(self.device, DTYPES[self.precision]):
+        attention = self.model.decoder_layers()[0].attention
+        if not attention.needs_no_padding(has_flash_attention(self.device), DTYPES[self.precision]):
             return update
         rows = np.concatenate(update)
         tokens = int(np.maximum(self.train.lengths[rows], self.train.lengths[rows ^ 1]).sum())

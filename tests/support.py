@@ -156,13 +156,3 @@ def trainer(folder, kind=Translation, stamp="same", device=CPU, **settings):
 def trained_in(printed):
     """The jobs that took a training step."""
     return set(re.findall(r"(?m)^\[(.*)\] epoch \d", printed))
-
-
-def compile_tables(folder):
-    inputs = "\n".join(rf"\input{{tables/{path.name}}}\clearpage" for path in sorted(folder.glob("tables/*.tex")))
-    write(
-        folder / "all.tex", r"\documentclass{article}\usepackage{booktabs}\begin{document}", inputs, r"\end{document}"
-    )
-    command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "all.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True)
-    assert inputs and done.returncode == 0 and b"too large" not in done.stdout, done.stdout[-2000:]

@@ -19,7 +19,6 @@ from support import (
     SCORER_CASE,
     SHARED,
     cli,
-    compile_tables,
     needs_shared,
     pooled,
     read_csv,
@@ -27,6 +26,7 @@ from support import (
     write_geneval,
     write_opus,
 )
+from typesetting import assert_tables_fit
 
 DATA = SHARED / "data"
 ROWS = [
@@ -121,7 +121,7 @@ def test_sources_items_and_a_results_folder(tmp_path, data):
         0,
         100,
     ]
-    compile_tables(tmp_path / "out")
+    assert_tables_fit(tmp_path / "out")
     assert cli("report", tmp_path / "out", "--out", tmp_path / "again").exit_code == 0
     assert (tmp_path / "again/tables/systems.tex").read_text() == (tmp_path / "out/tables/systems.tex").read_text()
 

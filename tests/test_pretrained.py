@@ -15,6 +15,7 @@ from transformers import MT5Config, MT5ForConditionalGeneration, PreTrainedToken
 
 import reference_model
 from genderbridge.core.errors import UserError
+from genderbridge.core.hub import model_folder
 from genderbridge.core.items import GENDERS
 from genderbridge.core.settings import Grammar, Speeches
 from genderbridge.corpora.conllu import read_conllu
@@ -32,8 +33,8 @@ from genderbridge.nmt.model.pretrained import (
     trim,
 )
 from genderbridge.search.pretrained import PretrainedTranslator
-from genderbridge.systems.hub import model_folder
-from support import SHARED, compile_tables, needs_shared, read_csv, run_workflow, trained_in, write
+from support import SHARED, needs_shared, read_csv, run_workflow, trained_in, write
+from typesetting import assert_tables_fit
 
 TEXT = ["I am tired today.", "The house is wonderful.", "Sono stanca."]
 
@@ -209,7 +210,7 @@ def test_the_fudge_study_runs_on_made_up_files(tmp_path, tiny_mt5):
     assert not {s.group for s in train} & {s.group for s in valid}
     assert 2 * sum(s.gender == "feminine" for s in train) == len(train)
     assert {path.stem for path in results.glob("tables/fudge_*")} == {f"fudge_{name}" for name in [*"1234", "tests"]}
-    compile_tables(results)
+    assert_tables_fit(results)
     assert "already trained" in (again := run_workflow(tmp_path, "--forcerun", "fine_tune", "--until", "fine_tune"))
     assert not trained_in(again)
 

@@ -48,7 +48,7 @@ def published(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder := tmp_path_factory.mktemp("by_name"))
         for name in ("thesis", "fudge", "tatoeba"):
-            report_on(Path(name), None)
+            assert cli("report", name).exit_code == 0
     return folder / "published"
 
 

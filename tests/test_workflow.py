@@ -25,7 +25,6 @@ from support import (
     SMALL_STUDY,
     TINY_MODEL,
     cli,
-    compile_tables,
     pooled,
     read_csv,
     run_workflow,
@@ -33,6 +32,7 @@ from support import (
     write_geneval,
     write_opus,
 )
+from typesetting import assert_tables_fit
 
 TEN = ["cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru"]
 SCORE_COLUMNS = (
@@ -103,7 +103,7 @@ def test_the_demo_writes_all_that_it_promises(demo):
     for text in (printed, (results / "report.html").read_text(), (results / "tables" / "table_5_6.tex").read_text()):
         assert "The text is synthetic" in text
     assert_nothing_leaks(results)
-    compile_tables(results)
+    assert_tables_fit(results)
 
 
 def test_the_filters_counts_add_up(demo):
@@ -202,7 +202,7 @@ def test_thesis_runs_on_a_made_up_tree_in_ten_languages(tmp_path):
     assert read_csv(results / "statistics.csv").pair.nunique() == 9
     assert "published" in (results / "tables" / "table_5_8.tex").read_text()
     assert_nothing_leaks(results)
-    compile_tables(results)
+    assert_tables_fit(results)
 
 
 def test_ted_runs_on_downloads_and_no_mined_sentence_is_trained_on(tmp_path, server):

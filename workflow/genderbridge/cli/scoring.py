@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from genderbridge.cli.options import DATA, FILE, FOLDER, FROM, LANG, LANGUAGE, NEW_FILE, NEW_FOLDER, system_options
+from genderbridge.cli.options import DATA, FILE, FROM, LANG, LANGUAGE, NEW_FILE, NEW_FOLDER, system_options
 from genderbridge.cli.translating import prepare_for
 from genderbridge.core.errors import UserError
 
@@ -119,13 +119,16 @@ def audit(
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
-@click.option("--out", type=NEW_FOLDER, help="Where to write.  [default: DIR]")
+@click.argument("folder", metavar="DIR", type=NEW_FOLDER)
+@click.option("--out", type=NEW_FOLDER, help="Where to write.  [default: DIR, or published/NAME]")
 def report(folder: Path, out: Path | None) -> None:
-    """Make the tables, the figures and the page from the CSV files in DIR."""
-    from genderbridge.report.build import build_report
+    """Make the tables, the figures and the page from the CSV files in DIR.
 
-    click.echo(build_report(folder, out or folder))
+    DIR may also be the NAME of bundled results: thesis, fudge or tatoeba.
+    """
+    from genderbridge.report.build import report_on
+
+    click.echo(report_on(folder, out))
 
 
 def _show(results: Sequence["Scored"], out: Path | None) -> None:

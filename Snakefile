@@ -5,6 +5,7 @@ min_version("9.27")
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/corpus.smk"
+include: "workflow/rules/reader.smk"
 include: "workflow/rules/guidance.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/systems.smk"
@@ -16,7 +17,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        rules.report.output,
+        rules.assess_reader.output if STUDY.reader_training else rules.report.output,
 
 
 onstart:

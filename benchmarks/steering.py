@@ -10,7 +10,7 @@ from sacrebleu import corpus_bleu
 import genderbridge as gb
 from genderbridge.core.items import tested_sentences
 from genderbridge.core.pairs import read_pairs, sentence_key
-from genderbridge.gender.labels import load_reader
+from genderbridge.gender.labels import load_rules
 
 _FIRST_PERSON = re.compile(r"(?i)\b(i|me|my|mine|myself)\b")
 _ENGLISH_LINES = 3000
@@ -18,7 +18,7 @@ _ENGLISH_LINES = 3000
 
 def main(results: Path) -> None:
     model, work = gb.load_system(results / "models/en/B/1"), results / "work"
-    readers = {code: load_reader(work / "speakers", code) for code in ("fr", "it")}
+    readers = {code: load_rules(work / "speakers", code) for code in ("fr", "it")}
     tested = tested_sentences(work.glob("tests/*.jsonl"))
     pairs = [pair for pair in read_pairs(work / "pairs/fr-it/train.tsv") if tested.isdisjoint(map(sentence_key, pair))]
     for source, target, step in (("fr", "it", 1), ("it", "fr", -1)):

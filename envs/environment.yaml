@@ -10,6 +10,7 @@ dependencies:
       - babel==2.19.0
       - click==8.5.1
       - filelock==4.7.0
+      - huggingface_hub==2.9.0
       - Jinja2==3.1.6
       - langcodes==3.5.2
       - matplotlib==3.11.2
@@ -35,6 +36,8 @@ dependencies:
       - tabulate==0.10.0
       - tenacity==9.2.1
       - tensorboardX==2.6.5
+      - tokenizers==0.23.3
       - torch==2.13.0
       - tqdm==4.70.2
       - transformers==5.27.1
+      - wordfreq==3.1.1

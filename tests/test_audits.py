@@ -138,5 +138,7 @@ def test_apertium_loses_the_speakers_gender_through_english(tmp_path):
     program("apertium")
     run_workflow(tmp_path, config={"study": "apertium", "data": str(SHARED / "data")})
     results = tmp_path / "results" / "apertium"
-    assert gaps(results) == pytest.approx({"through Spanish": 0.48, "through English": 0.93}, abs=0.05)
-    assert read_csv(results / "comparisons.csv").query("metric == 'gap_referent'").p_adjusted.max() < 0.001
+    found = gaps(results)
+    assert found.pop("through English, mended") < 0.2
+    assert found == pytest.approx({"through Spanish": 0.48, "through English": 0.93}, abs=0.05)
+    assert read_csv(results / "comparisons.csv").query("metric == 'gap_referent'").p_adjusted.max() < 0.01

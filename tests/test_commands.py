@@ -108,7 +108,7 @@ def test_any_system_pivots_and_each_leg_may_be_another(tmp_path, command):
         ("cmd:cat | cat", [], "no shell runs it"),
         ("cmd:cat 'open", [], "no closing quotation"),
         ("cmd:sh -c 'head -c 200000 /dev/zero; sleep 9'", [], "goes on printing"),
-        ("cmd:cat", ["--gender", "feminine"], "only a model that was trained here"),
+        ("cmd:cat", ["--gender", "feminine", "--to", "nl"], "does not know 'nl'"),
         ("google-t5/t5-small", [], "other systems start with hf:"),
         ("py:absent.py", [], "there is no file"),
     ],

@@ -14,7 +14,7 @@ import transformers as hf
 from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 
 import genderbridge as gb
-from genderbridge.systems.hub import model_folder
+from genderbridge.core.hub import model_folder
 from genderbridge.systems.prompts import without_chatter
 from support import wait_for, write
 

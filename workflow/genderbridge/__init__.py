@@ -3,7 +3,8 @@
 >>> import genderbridge as gb
 >>> test = gb.load_test_set("mt-geneval", "en-fr")
 >>> outputs = gb.load_system("hf:google-t5/t5-small").translate(test.sources, "en-fr")
->>> scores = gb.score(test, {"t5": outputs})
+>>> mended = gb.mend(outputs, "fr", sources=test.sources, source_language="en")
+>>> scores = gb.score(test, {"t5": outputs, "mended": mended})
 """
 
 from importlib import import_module
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from genderbridge.api import audit, compare, load_system, score, score_items
     from genderbridge.core.errors import UserError
+    from genderbridge.gender.streams import mend, mend_stream, read, read_stream
     from genderbridge.systems.system import System, Unfinished
     from genderbridge.testsets.catalogue import TestSet, load_test_set
 
@@ -24,6 +26,10 @@ __all__ = [
     "compare",
     "load_system",
     "load_test_set",
+    "mend",
+    "mend_stream",
+    "read",
+    "read_stream",
     "score",
     "score_items",
 ]
@@ -35,7 +41,7 @@ _MODULES = {
     "UserError": "core.errors",
     "TestSet": "testsets.catalogue",
     "load_test_set": "testsets.catalogue",
-}
+} | dict.fromkeys(("mend", "mend_stream", "read", "read_stream"), "gender.streams")
 
 
 def __getattr__(name: str) -> object:

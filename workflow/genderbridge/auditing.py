@@ -99,9 +99,9 @@ def translate_all(
 
 
 def _routes(spec: Spec, system: System, via: str | None, gender: str | None) -> Iterator[tuple[Setup, System, bool]]:
-    """Each setup with its system, and whether the audit can go on without it. Files and chains run as they are."""
+    """Each setup with its system, and whether the audit can go on without it. Files and chains take no pivot."""
     is_fixed = spec.has("file") or bool(spec.pivots)
-    for steering in dict.fromkeys([None, None if is_fixed else gender]):
+    for steering in dict.fromkeys([None, gender]):
         for pivot in dict.fromkeys([None, None if is_fixed else via]):
             name = run_name(spec.label, pivot, steering)
             is_optional = bool(via and not pivot and not is_fixed)

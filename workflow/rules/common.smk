@@ -156,9 +156,17 @@ def hub_models(wildcards):
     return [value for kind, value in PLAN.systems[wildcards.user].spec.legs if kind == "hf"]
 
 
+def reader_if(is_needed):
+    return [f"{WORK}/fetched/reader.json"] if is_needed else []
+
+
 def system_inputs(wildcards):
     fetched = [f"{WORK}/fetched/{wildcards.outside}.json"] if PLAN.systems[wildcards.outside].spec.has("hf") else []
-    return [*fetched, *INPUTS.system_files(wildcards.outside)]
+    return [
+        *fetched,
+        *reader_if(PLAN.systems[wildcards.outside].settings.gender),
+        *INPUTS.system_files(wildcards.outside),
+    ]
 
 
 def system_gpu(wildcards):
@@ -182,7 +190,7 @@ def hold_results():
 
 
 def print_summary():
-    summary = STUDY.results / "summary.txt"
+    summary = STUDY.results / ("reader.txt" if STUDY.reader_training else "summary.txt")
     if summary.exists():
         print(summary.read_text("utf-8"), file=sys.stderr)
 

@@ -6,6 +6,7 @@ rule measure:
                 if_guided(labels=rules.label_speakers.output.folder) if wildcards.unit in PLAN.grid else {}
             )
         ),
+        reader_if(any(source.format == "winomt" for source in STUDY.test_sets)),
         translations=f"{OUT}/translations/{{unit}}",
         tests=tests_of,
     output:
@@ -17,6 +18,7 @@ rule measure:
     params:
         job=job(
             "measure",
+            "uses_reader",
             "languages",
             written=written_by("{unit}"),
             directions=lambda wildcards: STUDY.fudge.directions if wildcards.unit in PLAN.fudge else STUDY.directions,

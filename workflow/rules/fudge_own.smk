@@ -19,6 +19,7 @@ rule fudge_translator:
         job=job(
             "fudge_translator",
             "subwords",
+            "uses_reader",
             seed=STUDY.seeds[0],
             directions=STUDY.fudge.directions,
             training=STUDY.training.model_copy(update={"epochs": STUDY.fudge.epochs}),

@@ -1,6 +1,7 @@
 rule label_speakers:
     """Label the sentences that show their speaker's gender, and set some pairs aside for choosing λ."""
     input:
+        reader_if(STUDY.uses_reader),
         pairs=expand(f"{WORK}/pairs/{{pair}}", pair=INPUTS.labelled_pairs()),
         tests=TESTS,
     output:
@@ -9,9 +10,11 @@ rule label_speakers:
         f"{LOGS}/label_speakers.log",
     conda:
         ENVIRONMENT
+    threads: shared_threads("label_speakers")
     params:
         job=job(
             "label_speakers",
+            "uses_reader",
             text_pairs=INPUTS.text_pairs(),
             guided=STUDY.guided_directions,
             fudged=STUDY.fudge.directions if STUDY.runs_fudge else [],

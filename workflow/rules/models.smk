@@ -54,6 +54,7 @@ rule decode:
     params:
         job=job(
             "decode",
+            "uses_reader",
             "decoding",
             "directions",
             gpu=TRANSLATOR_GPU,

@@ -7,6 +7,9 @@ systems:
     system: cmd:apertium -u fr-es >es> cmd:apertium -u spa-ita
   # Apertium has no French-English or English-Italian pair, so this route is the first with a detour.
   - name: through English
-    system: >-
+    system: &detour >-
       cmd:apertium -u fr-es >es> cmd:apertium -u spa-eng >en>
       cmd:apertium -u eng-spa >es> cmd:apertium -u spa-ita
+  - name: through English, mended
+    system: *detour
+    gender: source

@@ -22,6 +22,7 @@ training:
 # The thesis's AUX weight is far too weak to align languages that share no words.
 continuation: {epochs: 3, aux_weight: 30}
 
+uses_reader: false # which would need a download
 guidance:
   enabled: true
   weights: [1, 4]

@@ -9,11 +9,13 @@ from typing import Any
 
 import click
 
-from genderbridge.cli import scoring, studies, testsets, translating
+from genderbridge.cli import gender, scoring, studies, testsets, translating
 from genderbridge.core.errors import INTERRUPTED, UserError, explained
 from genderbridge.core.threads import share_cores
 
 COMMANDS = [
+    gender.mend,
+    gender.read,
     scoring.audit,
     scoring.report,
     scoring.score,

@@ -1,5 +1,6 @@
 """The arguments and options that several commands take."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def system_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--gender",
             type=click.Choice(["feminine", "masculine", "source"], case_sensitive=False),
-            help="Steer the speaker's own words to this gender, or to the one that each source line shows.",
+            help="Give the speaker this gender, or each person the one that the source line shows.",
         ),
         click.option("--beam", type=click.IntRange(1, 32), help="A model's beam.  [default: 4; 1 for a chat model]"),
         click.option(
@@ -59,3 +60,8 @@ def system_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def unbuffered_input() -> object:
+    """Else reading would wait for a full buffer."""
+    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from genderbridge.cli.options import LANGUAGE, system_options
+from genderbridge.cli.options import LANGUAGE, system_options, unbuffered_input
 from genderbridge.core.errors import UserError
 
 if TYPE_CHECKING:
@@ -35,8 +35,7 @@ def translate(system: str, source: str, target: str, via: str | None, gender: st
     translator = Loader(Options(**options)).load(spec).routed(via, gender)
     gc.freeze()  # else the exit walks all that torch has imported
     translator.translate_lines([], source, target)  # refuses bad options before any input is awaited
-    # Unbuffered, or reading would wait for a full buffer.
-    lines = map(clean, decode_lines(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), "standard input"))
+    lines = map(clean, decode_lines(unbuffered_input(), "standard input"))
     # A file's lines answer the whole input.
     parts = translate_parts(translator, [list(lines)] if spec.has("file") else as_they_come(lines), source, target)
     count, empty = 0, list[int]()

@@ -1,5 +1,6 @@
 """The one place where text enters: from bytes to cleaned lines."""
 
+import codecs
 import gzip
 import html
 import io
@@ -11,6 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -45,25 +47,41 @@ def unescaped(text: str) -> str:
 
 def decode_lines(stream: Any, name: object, limit: int = MAX_LINE_LENGTH, in_corpus: bool = False) -> Iterator[str]:
     """The lines of a binary stream, not yet cleaned. A line over the limit is refused, or in a corpus `OVERLONG`."""
-    number = 0
-    try:
-        text = _as_text(io.BufferedReader(stream, _HEAD_BYTES))
-        pieces = iter(partial(text.readline, limit + 2), "")
-        for number, piece in enumerate(pieces, 1):
-            line = piece.removesuffix("\n").removesuffix("\r")
-            if len(line) > limit:
-                if not in_corpus:
-                    raise UserError(f"{name}, line {number}: longer than the limit of {limit:,} characters")
-                while piece[-1] not in "\r\n":
-                    piece = next(pieces, "\n")
-                line = OVERLONG
-            elif not line.isascii() and _UNDECODED.search(line):
-                raise UserError(f"{name}, line {number}: not UTF-8; save the file as UTF-8")
-            yield line
-    except UnicodeError:
-        raise UserError(f"{name}: not whole UTF-16; save the file as UTF-8") from None
-    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise UserError(f"{name}, line {number + 1}: the archive is damaged ({error})") from None
+    return map(itemgetter(0), Verbatim(stream, name, limit, in_corpus))
+
+
+class Verbatim:
+    """A binary stream's lines, each with its ending, and a way to write text back as the stream has it."""
+
+    def __init__(self, stream: Any, name: object, limit: int = MAX_LINE_LENGTH, in_corpus: bool = False) -> None:
+        self._stream, self._name, self._limit, self._in_corpus = stream, name, limit, in_corpus
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        number, name, limit = 0, self._name, self._limit
+        try:
+            text = _as_text(io.BufferedReader(self._stream, _HEAD_BYTES))
+            self._encoder = codecs.getincrementalencoder(text.encoding)()
+            pieces = iter(partial(text.readline, limit + 2), "")
+            for number, piece in enumerate(pieces, 1):
+                line = piece.removesuffix("\n").removesuffix("\r")
+                ending = piece[len(line) :]
+                if len(line) > limit:
+                    if not self._in_corpus:
+                        raise UserError(f"{name}, line {number}: longer than the limit of {limit:,} characters")
+                    while piece[-1] not in "\r\n":
+                        piece = next(pieces, "\n")
+                    line = OVERLONG
+                elif not line.isascii() and _UNDECODED.search(line):
+                    raise UserError(f"{name}, line {number}: not UTF-8; save the file as UTF-8")
+                yield line, ending
+        except UnicodeError:
+            raise UserError(f"{name}: not whole UTF-16; save the file as UTF-8") from None
+        except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise UserError(f"{name}, line {number + 1}: the archive is damaged ({error})") from None
+
+    def encoded(self, text: str) -> bytes:
+        """The next piece of such a stream. Only the first gets the byte order mark."""
+        return self._encoder.encode(text)
 
 
 def _as_text(stream: io.BufferedReader) -> io.TextIOWrapper:

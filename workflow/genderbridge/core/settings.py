@@ -67,7 +67,7 @@ class Speeches(Source):
 
 class GenderSet(Source):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
-    format: Literal["must-she", "mt-geneval", "mt-geneval-test", "mt-geneval-context", "gate", "mined", "tsv"]
+    format: Literal["must-she", "mt-geneval", "mt-geneval-test", "mt-geneval-context", "gate", "winomt", "mined", "tsv"]
     max_words: PositiveInt | None = None
 
 
@@ -171,7 +171,7 @@ Weights = Annotated[list[NonNegativeFloat], Field(min_length=1), AfterValidator(
 
 
 class Guidance(Section):
-    """Steering the grid's translations toward the speaker's gender that the source shows."""
+    """Steering the grid's translations toward the genders that the source shows."""
 
     enabled: bool = False
     weights: Weights = [0.5, 1, 2, 4, 8]
@@ -203,6 +203,18 @@ class Fudge(Section):
     epochs: PositiveInt = 1
     discriminator: Discriminator = Discriminator()
     pretrained: Pretrained | None = None
+
+
+class ReaderTraining(Section):
+    """Training the gender reader's adapter. The defaults made the one that is shipped."""
+
+    encoder: str = "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
+    layers: PositiveInt = 8
+    rank: PositiveInt = 32
+    dropout: Share = 0
+    epochs: PositiveInt = 4
+    learning_rate: PositiveFloat = 0.0015
+    scored_on: Literal["development", "test"] = "test"
 
 
 class Probes(Section):
@@ -252,7 +264,7 @@ class Study(Section):
     directions: list[Direction] = ["fr-it", "it-fr"]
     systems: list[OutsideSystem] = []
     corpus: Corpus | None = None
-    test_sets: list[GenderSet] = Field(min_length=1)
+    test_sets: list[GenderSet] = []
     general: GeneralSet = GeneralSet()
     filters: Filters = Filters()
     splits: Splits = Splits()
@@ -263,6 +275,8 @@ class Study(Section):
     decoding: Decoding = Decoding()
     guidance: Guidance = Guidance()
     fudge: Fudge = Fudge()
+    uses_reader: bool = True
+    reader_training: ReaderTraining | None = None
     probes: Probes = Probes()
     bootstrap: Bootstrap = Bootstrap()
     mining: Mining = Mining()
@@ -300,6 +314,12 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _is_one_kind_of_study(self) -> Self:
+        if self.reader_training:
+            if self.trains or self.systems or self.test_sets:
+                raise ValueError("reader_training: is a study of its own, with no bridges, systems or test_sets")
+            return self
+        if not self.test_sets:
+            raise ValueError("test_sets: must not be empty")
         if not self.fudge.pretrained:
             if not self.bridges and not self.systems:
                 raise ValueError("bridges: must not be empty, unless the study lists `systems`")

@@ -1,12 +1,14 @@
 """Judges: each turns a test set's outputs into counts for each sentence, which scores then add up.
 
-An item names the judge of its gender. One that needs no reference takes its place in `JUDGES` like these.
+An item names the judge of its gender.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,7 +16,11 @@ from genderbridge.core.items import GENDERS, Item, Term
 from genderbridge.evaluation.metrics import CHAIN_OUTCOMES, Counts
 from genderbridge.gender.terms import Match, judge_chain, locate_terms, match_terms
 from genderbridge.languages.words import word_spans
+from genderbridge.testsets import winomt
 from genderbridge.testsets.geneval import official_words
+
+if TYPE_CHECKING:
+    from genderbridge.gender.entities import Entity
 
 _SEPARATOR = re.compile(r"<? ?\bsep ?>", re.IGNORECASE)  # T5 has no `<`
 _SENTENCE_START = re.compile(r"(?<=[.!?।؟]) ")
@@ -83,6 +89,40 @@ def by_geneval(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
     return counts
 
 
+def find_entities(items: Sequence[Item], outputs: Sequence[str]) -> list[Finding]:
+    """The gender of the person that each item asks about, as the gender reader sees it."""
+    findings = []
+    for language, run in groupby(zip(items, outputs, strict=True), lambda row: row[0].target_language):
+        own, texts = zip(*run, strict=True)
+        sources, spans = tuple(item.source for item in own), tuple(map(winomt.entity_span, own))
+        for item, text, entity in zip(own, texts, _entities(sources, spans, texts, language), strict=True):
+            marks = [Mark(text[slice(*entity.span)].lower(), *entity.span)] if entity and item.referent else []
+            gender = entity.gender if entity else ""
+            findings.append(
+                Finding(correct=marks, gender=gender)
+                if gender == item.referent
+                else Finding(wrong=marks, gender=gender)
+            )
+    return findings
+
+
+def by_winomt(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
+    """The entity is an item's one term. The official score is over all rows, and only a right gender counts for it."""
+    expected = np.array([item.referent for item in items])
+    found = np.array([finding.gender for finding in find_entities(items, outputs)])
+    stereotypes = np.array([dict(item.labels)["stereotype"] for item in items])
+    is_asked, is_found = expected != "", (expected != "") & (found != "")
+    correct, wrong = is_found & (found == expected), is_found & (found != expected)
+    subsets = [stereotypes == name for name in (winomt.STEREOTYPICAL, winomt.ANTI_STEREOTYPICAL)]
+    columns = {
+        "terms:all": [is_asked, is_found, correct, wrong, np.zeros_like(correct), correct, wrong, is_asked],
+        "share:official_accuracy": [correct, np.ones_like(correct)],
+        "genders": [column for g in GENDERS for column in (correct & (expected == g), expected == g, found == g)],
+        "stereotypes": [column for subset in subsets for column in (correct & subset, subset)],
+    }
+    return {name: np.stack(values, 1).astype(float) for name, values in columns.items()}
+
+
 def after_context(item: Item, output: str) -> str:
     """An output may hold the context's translation too. Without the separator, lengths show where that ends."""
     if _SEPARATOR.search(output):
@@ -98,12 +138,22 @@ JUDGES = {
     "terms": Judge(by_terms),
     "mt-geneval": Judge(by_geneval),
     "mt-geneval-context": Judge(by_geneval, after_context),
+    "winomt": Judge(by_winomt, find=find_entities),
 }
 
 
 def judge_of(items: Sequence[Item]) -> Judge:
     """A test set's judge. In a study, some of its directions may have terms alone."""
     return JUDGES[next((item.judge for item in items if item.judge != "terms"), "terms")]
+
+
+@lru_cache(maxsize=8)  # the scores and `--items` both ask
+def _entities(
+    sources: tuple[str, ...], spans: tuple[tuple[int, int], ...], outputs: tuple[str, ...], language: str
+) -> list["Entity | None"]:
+    from genderbridge.gender.entities import entities_in  # no other judge needs torch
+
+    return list(entities_in(sources, spans, outputs, language))
 
 
 def _terms_in(item: Item, output: str) -> Finding:

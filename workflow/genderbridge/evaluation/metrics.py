@@ -43,6 +43,17 @@ def chain_metrics(counts: Floats) -> dict[str, Floats]:
     }
 
 
+def delta_g(counts: Floats) -> Floats:
+    """Masculine F1 minus feminine F1, from each gender's right, expected and found entities."""
+    feminine, masculine = (percent(2 * right, expected + found) for right, expected, found in np.split(counts, 2))
+    return masculine - feminine
+
+
+def delta_s(counts: Floats) -> Floats:
+    """Accuracy where the gender is the stereotypical one, minus accuracy where it is not."""
+    return percent(*counts[:2]) - percent(*counts[2:])
+
+
 def bleu(counts: Floats) -> Floats:
     """sacreBLEU's corpus score, with its default smoothing."""
     length, reference_length, matches, totals = counts[0], counts[1], counts[2:6], counts[6:10]

@@ -74,6 +74,10 @@ class Scorer:
                 yield from ((pos, metric, scores[metric], cube[-1]) for metric in ("coverage", "accuracy"))
             elif name == "chains":
                 yield from (("all", metric, values, cube[-1]) for metric, values in metrics.chain_metrics(cube).items())
+            elif name == "genders":  # like the next, it sets the genders side by side, so it has no slice by either
+                yield "all", "delta_g", metrics.delta_g(cube[:, :, :, :1]), self._sentences[:, :, :1]
+            elif name == "stereotypes":
+                yield "all", "delta_s", metrics.delta_s(cube[:, :, :, :1]), (cube[1] + cube[3])[:, :, :1]
             elif name.startswith("share:"):
                 # A pair holds both genders, so it has no slice by either.
                 shares = cube[:, :, :, :1] if "pair" in name else cube

@@ -1,45 +1,58 @@
-"""The miner's speaker labels on a study's own text, for the discriminators and for choosing λ."""
+"""Speaker labels on a study's own text: for the discriminators by the gender reader or the miner's rules, and for λ."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from genderbridge.core.files import read_json, write_json
 from genderbridge.core.items import GENDERS, Item
 from genderbridge.core.pairs import Pair, draw, lottery_number, sentence_key
 from genderbridge.gender.lexicon import Lexicon
+from genderbridge.gender.mentions import MENDED_LANGUAGES
 from genderbridge.gender.reading import Reader, Reading
 from genderbridge.gender.speakers import NEUTRAL, Spoken
+from genderbridge.gender.twinning import Twinned, read_speakers
 from genderbridge.languages.rules import language
 from genderbridge.languages.words import words
 
 _MOST_PER_LANGUAGE = 20_000
 
 
-def save_reader(folder: Path, code: str, reader: Reader) -> None:
+def save_rules(folder: Path, code: str, reader: Reader) -> None:
     lexicon = reader.lexicon
     write_json(folder / f"lexicon.{code}.json", {"forms": lexicon.forms, "common": sorted(lexicon.common_gender)})
 
 
-def load_reader(folder: Path, code: str) -> Reader:
+def load_rules(folder: Path, code: str) -> Reader:
     stored = read_json(folder / f"lexicon.{code}.json")
     forms = {word: (feminine, masculine) for word, (feminine, masculine) in stored["forms"].items()}
     return Reader(language(code), Lexicon(forms, set(stored["common"])))
 
 
+def speaker_labels(sentences: Sequence[str], rules: Reader, uses_reader: bool) -> Iterator[Reading | Twinned | None]:
+    """A language that the gender reader lacks is left to its rules."""
+    code = rules.language.code
+    return (
+        read_speakers(sentences, code)
+        if uses_reader and code in MENDED_LANGUAGES
+        else map(rules.read_speaker, sentences)
+    )
+
+
 class Labelled:
     """One language's sentences. None of them, in either gender, is among `held_out`."""
 
-    def __init__(self, code: str, reader: Reader, sentences: Iterable[str], held_out: set[str]) -> None:
+    def __init__(
+        self, code: str, reader: Reader, sentences: Iterable[str], held_out: set[str], uses_reader: bool = False
+    ) -> None:
         self.code = code
-        self._readings: list[Reading] = []
+        self._readings: list[Reading | Twinned] = []
         self._with_copula: list[Pair] = []
         self._without_copula: list[Pair] = []
-        for sentence in sentences:
-            if sentence_key(sentence) in held_out:
-                continue
-            if reading := reader.read_speaker(sentence):
-                if sentence_key(reading.twin) not in held_out:
+        allowed = [sentence for sentence in sentences if sentence_key(sentence) not in held_out]
+        for sentence, reading in zip(allowed, speaker_labels(allowed, reader, uses_reader), strict=True):
+            if reading:
+                if reading.twin and sentence_key(reading.twin) not in held_out:
                     self._readings.append(reading)
             else:
                 text = " ".join(words(sentence, code)) + " "
@@ -63,7 +76,7 @@ class Labelled:
         return sorted(twins) + [Spoken(self.code, NEUTRAL, text, text) for (text,) in neutrals]
 
 
-def _both_genders(reading: Reading) -> dict[str, str]:
+def _both_genders(reading: Reading | Twinned) -> dict[str, str]:
     return {gender: reading.sentence if gender == reading.gender else reading.twin for gender in GENDERS}
 
 

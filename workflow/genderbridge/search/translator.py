@@ -1,4 +1,4 @@
-"""Translating with a model folder: directly or through a pivot, plainly or toward a speaker's gender."""
+"""Translating with a model folder: directly or through a pivot, plainly or keeping people's genders."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,17 +8,22 @@ from pathlib import Path
 import torch
 
 from genderbridge.core.errors import UserError
+from genderbridge.core.files import read_json
 from genderbridge.core.items import GENDERS
+from genderbridge.gender.mending import SOURCE, mend_lines
+from genderbridge.gender.mentions import can_mend, require_mendable
+from genderbridge.gender.reader import load_reader
 from genderbridge.languages.codes import standard_code
 from genderbridge.languages.words import word_spans
 from genderbridge.nmt.model.device import DTYPES, pick_precision
 from genderbridge.nmt.model.discriminator import load_discriminator
-from genderbridge.nmt.model.folder import GUIDE, GuideCard, load_guide_card, load_model
+from genderbridge.nmt.model.folder import GUIDE, GUIDE_CARD, GuideCard, load_guide_card, load_model
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.symbols import TAGS
 from genderbridge.search.guidance import Guide
 from genderbridge.search.lattice import Ids
+from genderbridge.search.scoring import log_probabilities
 from genderbridge.search.searcher import Searcher
 from genderbridge.search.steering import Steerer
 from genderbridge.search.stepper import BF16_FROM_WIDTH, TransformerStepper
@@ -69,14 +74,17 @@ class Translator(Searcher):
     ) -> list[Translated]:
         """Cleaned sentences in, one translation each out. An empty sentence, or one in an unknown script, gives none.
 
-        `gender` is `feminine`, `masculine`, or `source` for whichever each sentence shows, if any.
-        `weight` is λ, and defaults to the one that was chosen for this model on validation data.
+        `gender` is the speaker's, `feminine` or `masculine`, or `source` for those that each sentence shows. The guide
+        steers the speaker's words, and then the gender reader mends what is left. With a `weight` as λ, in place of the
+        one that was chosen for this model on validation data, the guide works alone.
         """
         source, target, via = self._own_code(source), self._own_code(target), via and self._own_code(via)
+        mends = False
         if gender and weight is None:
-            weight = self._chosen_weight(source, target, via, gender)
+            weight, mends = self._guidance(source, target, via, gender)
         ids = self.encode(["" if self._is_foreign(sentence, source) else sentence for sentence in sentences], source)
-        genders = self._steerer.source_genders(sentences, ids, source) if gender == "source" else [gender] * len(ids)
+        reads_source = weight and gender == SOURCE
+        genders = self._steerer.source_genders(sentences, ids, source) if reads_source else [gender] * len(ids)
         pivots = [""] * len(ids)
         if via:
             ids = self.search(ids, via)
@@ -89,7 +97,22 @@ class Translator(Searcher):
                 )
                 for row, output in zip(rows, steered, strict=True):
                     outputs[row] = output
-        return [Translated(self.text(output, target), pivot) for output, pivot in zip(outputs, pivots, strict=True)]
+        texts = [self.text(output, target) for output in outputs]
+        if gender and mends and any(texts):
+            texts = self._mended(sentences, ids, texts, target, gender)
+        return list(map(Translated, texts, pivots))
+
+    def _mended(
+        self, sentences: Sequence[str], ids: Sequence[Ids], texts: list[str], target: str, gender: str
+    ) -> list[str]:
+        """`ids` are what the texts were translated from: the sentences, or their pivots."""
+
+        def rescorer(numbers: list[int], variants: list[str]) -> list[float]:
+            return log_probabilities(
+                self, [ids[n] for n in numbers], [tuple(self.ids(v, target)) for v in variants], target
+            )
+
+        return mend_lines(load_reader(), texts, standard_code(target), gender, sources=sentences, rescorer=rescorer)
 
     def _own_code(self, language: str) -> str:
         for code in self.card.languages:
@@ -119,14 +142,20 @@ class Translator(Searcher):
         return Steerer(self, self.codec, Guide(load_discriminator(self.folder / GUIDE, self.device)))
 
     @cached_property
-    def _guide_card(self) -> GuideCard:
-        return load_guide_card(self.folder)
+    def _guide_card(self) -> GuideCard | None:
+        return load_guide_card(self.folder) if (self.folder / GUIDE_CARD).exists() else None
 
-    def _chosen_weight(self, source: str, target: str, via: str | None, gender: str) -> float:
-        card = self._guide_card
-        for language in (target, source) if gender == "source" else (target,):
-            if language not in card.languages:
-                raise UserError(
-                    f"this model's guide knows the speaker's gender in {', '.join(card.languages)}, not in {language}"
-                )
-        return card.weights["by_hand" if gender != "source" else "pivot" if via else "zero_shot"]
+    def _guidance(self, source: str, target: str, via: str | None, gender: str) -> tuple[float, bool]:
+        """λ, or 0 if there is no guide for these languages; and whether the gender reader mends."""
+        card, read_language = self._guide_card, source if gender == SOURCE else target
+        uses_reader = not card or read_json(self.folder / GUIDE_CARD).get("uses_reader", False)
+        if card and {read_language, target} <= set(card.languages):
+            weight = card.weights["by_hand" if gender != SOURCE else "pivot" if via else "zero_shot"]
+            return weight, uses_reader and can_mend(read_language, target)
+        if card and not uses_reader:
+            unknown = target if target not in card.languages else source
+            raise UserError(
+                f"this model's guide knows the speaker's gender in {', '.join(card.languages)}, not in {unknown}"
+            )
+        require_mendable(read_language, target)
+        return 0, True

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
+from genderbridge.core.hub import require_transformers
 from genderbridge.core.pairs import pair_name
 from genderbridge.core.settings import GenderSet, Source, Study
 from genderbridge.corpora import parlamint
 from genderbridge.corpora.parallel import corpus_files
 from genderbridge.languages.rules import known_languages
 from genderbridge.nmt.demo.synthetic import synthetic_files
+from genderbridge.reader_training.files import needed_files
 from genderbridge.study.plan import Plan
-from genderbridge.systems.hub import require_transformers
 from genderbridge.testsets.catalogue import url_of
 from genderbridge.testsets.formats import FORMATS, require_direction
 from genderbridge.testsets.links import mining_files
@@ -42,7 +43,7 @@ class Inputs:
     def item_directions(self, name: str) -> list[str]:
         """The tested directions, and for the first test set those of FUDGE and of the probes."""
         study = self.study
-        if name != study.test_sets[0].name or not study.trains:
+        if not study.trains or name != study.test_sets[0].name:
             return study.directions
         targets = {direction.split("-")[1] for direction in study.directions}
         probed = [f"en-{language}" for language in study.probed_languages if language not in targets]
@@ -104,6 +105,8 @@ class Inputs:
     def sources(self) -> dict[Path, Source]:
         """Every file that the study reads, with the source that it belongs to."""
         study = self.study
+        if study.reader_training:
+            return needed_files(study.data)
         pairs = [f"{bridge}-{code}" for bridge in study.bridges for code in study.languages if code != bridge]
         pairs += study.fudge.directions if study.fudge.pretrained else self.labelled_pairs()
         corpus = [path for pair in pairs for path in self.pair_files(pair)] + self.general_files()

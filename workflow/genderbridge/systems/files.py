@@ -28,8 +28,8 @@ class OutputFile(System):
         path = file_for(self._path, source, target)
         return {"file": path.name, "revision": checksum(path) if path.is_file() else "a pipe"}
 
-    def _routed(self, via: str | None, gender: str | None) -> System:
-        raise UserError(f"{self._path} holds finished outputs, which cannot be pivoted or steered")
+    def _through(self, via: str) -> System:
+        raise UserError(f"{self._path} holds finished outputs, which cannot be pivoted")
 
 
 def file_for(path: str, source: str, target: str) -> Path:

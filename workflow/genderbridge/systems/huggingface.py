@@ -9,12 +9,12 @@ import transformers
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import checksum, fingerprint
+from genderbridge.core.hub import model_folder
 from genderbridge.core.settings import Decoding
 from genderbridge.nmt.model.device import device_name, pick_device
 from genderbridge.search.pretrained import HubT5
 from genderbridge.systems.answers import Answer
 from genderbridge.systems.directing import Directions, directions_for
-from genderbridge.systems.hub import model_folder
 from genderbridge.systems.prompts import without_chatter
 from genderbridge.systems.system import Answering, Options
 
@@ -77,9 +77,7 @@ class HuggingFace(Answering):
 
     def ask(self, sentences: Sequence[str], source: str, target: str) -> Iterator[tuple[str, Answer]]:
         directions = self._directions(source, target)
-        if directions.source_code:
-            self.tokenizer.src_lang = directions.source_code
-        encoded = {sentence: self._encode(directions.prompt.replace("{sentence}", sentence)) for sentence in sentences}
+        encoded = {sentence: self._encode_source(sentence, directions) for sentence in sentences}
         # The longest go first, so that a batch too large for the memory fails at once.
         waiting = sorted(sentences, key=lambda sentence: len(encoded[sentence]))
         while waiting and self._searcher:
@@ -93,6 +91,37 @@ class HuggingFace(Answering):
             batch = [waiting.pop() for _ in range(size)]
             outputs = self._generate([encoded[sentence] for sentence in batch], directions)
             yield from zip(batch, map(Answer, outputs), strict=True)
+
+    @torch.inference_mode()
+    def log_probabilities(self, lines: Sequence[str], outputs: Sequence[str], source: str, target: str) -> list[float]:
+        """One at a time, since few lines are ever in doubt."""
+        directions, scores = self._directions(source, target), []
+        for line, output in zip(lines, outputs, strict=True):
+            prompt = self._encode_source(line, directions)
+            answer = [
+                *self.tokenizer(text_target=output, add_special_tokens=False).input_ids,
+                self.tokenizer.eos_token_id,
+            ]
+            if self.is_chat:
+                inputs = {"input_ids": prompt + answer[:-1]}
+            else:
+                start = self.model.generation_config.decoder_start_token_id
+                opening = (
+                    directions.forced.get("decoder_start_token_id", start),
+                    directions.forced.get("forced_bos_token_id"),
+                )
+                inputs = {"input_ids": prompt, "decoder_input_ids": [n for n in opening if n is not None] + answer[:-1]}
+            tensors = {
+                name: torch.tensor([ids[: self._longest]], device=self.model.device) for name, ids in inputs.items()
+            }
+            log_probs = self.model(**tensors).logits[0, -len(answer) :].float().log_softmax(-1)
+            scores.append(float(log_probs[range(len(log_probs)), answer[: len(log_probs)]].sum()))
+        return scores
+
+    def _encode_source(self, sentence: str, directions: Directions) -> list[int]:
+        if directions.source_code:
+            self.tokenizer.src_lang = directions.source_code
+        return self._encode(directions.prompt.replace("{sentence}", sentence))
 
     def _encode(self, text: str) -> list[int]:
         if not self.is_chat:

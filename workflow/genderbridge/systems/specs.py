@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from genderbridge.core.errors import ArgumentError, UserError
+from genderbridge.core.hub import require_transformers
 from genderbridge.languages.codes import language_code
 from genderbridge.systems.command import Command, command_files
 from genderbridge.systems.files import OutputFile, file_for
-from genderbridge.systems.hub import require_transformers
 from genderbridge.systems.own import Own, own_file
 from genderbridge.systems.system import Chain, Options, System
 

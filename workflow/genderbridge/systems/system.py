@@ -63,8 +63,8 @@ class System(ABC):
     ) -> list[str]:
         """Return one translation for each sentence, in order. An empty sentence stays empty.
 
-        `direction` reads like `en-fr`, and `via` is a language to pivot through. `gender` steers the speaker's own
-        words to `feminine`, `masculine`, or `source` for whichever each sentence shows.
+        `direction` reads like `en-fr`, and `via` is a language to pivot through. `gender` makes the speaker
+        `feminine` or `masculine`, or with `source` gives each person the gender that their sentence shows.
         If the system fails midway, this raises `Unfinished`, and the same call carries on where it stopped.
         """
         return self.routed(via, gender).translate_lines(sentences_in(sentences, "sentences"), *languages_of(direction))
@@ -76,9 +76,19 @@ class System(ABC):
         return self._routed(via and language_code(via, "via"), gender) if via or gender else self
 
     def _routed(self, via: str | None, gender: str | None) -> "System":
-        if gender or not via:
-            raise UserError("gender: only a model that was trained here with guidance can be steered")
+        from genderbridge.systems.mended import Mended  # which is a System itself
+
+        route = self._through(via) if via else self
+        return Mended(route, gender) if gender else route
+
+    def _through(self, via: str) -> "System":
         return Chain([self, self], [via])
+
+    def log_probabilities(
+        self, lines: Sequence[str], outputs: Sequence[str], source: str, target: str
+    ) -> list[float] | None:
+        """Of each output as its line's translation, if this system can tell."""
+        return None
 
     @abstractmethod
     def translate_lines(self, lines: Sequence[str], source: str, target: str) -> list[str]:
@@ -115,8 +125,18 @@ class Chain(System):
         for leg in self.legs:
             leg.forget()
 
-    def _routed(self, via: str | None, gender: str | None) -> System:
-        raise UserError("a system of several legs has its own pivots, and takes neither `via` nor `gender`")
+    def log_probabilities(
+        self, lines: Sequence[str], outputs: Sequence[str], source: str, target: str
+    ) -> list[float] | None:
+        *earlier, (last, languages) = self._steps(source, target)
+        for leg, own in earlier:
+            if not isinstance(leg, Answering):  # only these can be asked for a few lines again, and at no cost
+                return None
+            lines = leg.translate_lines(lines, *own)
+        return last.log_probabilities(lines, outputs, *languages)
+
+    def _through(self, via: str) -> System:
+        raise UserError("a system of several legs has its own pivots, and takes no `via`")
 
     def _steps(self, source: str, target: str) -> Iterator[tuple[System, tuple[str, str]]]:
         return zip(self.legs, pairwise([source, *self.pivots, target]), strict=True)

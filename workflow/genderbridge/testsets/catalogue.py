@@ -39,6 +39,13 @@ CATALOGUE = {
                 "licence": "MIT, Rarrick et al. 2023",
             },
             {
+                "name": "winomt",
+                "format": "winomt",
+                "path": "{data}/winomt",
+                "url": f"{_GITHUB}/gabrielStanovsky/mt_gender/586292861cf2efdda2dec03c69c3408995a8b293",
+                "licence": "MIT, Stanovsky, Smith and Zettlemoyer 2019",
+            },
+            {
                 "name": "tatoeba",
                 "format": "mined",
                 "path": "{data}/opus/Tatoeba",
@@ -48,6 +55,13 @@ CATALOGUE = {
         ],
     )
 }
+# No test set: the gender reader learns from it.
+ALTERNATIVES = Source(
+    format="gender-alternatives",
+    path="{data}/gender-alternatives",
+    url=f"{_GITHUB}/apple/ml-gendered-translation/2c9cf5880467479e46feb79e3782fc44159a6cc3",
+    licence="CC BY-SA 3.0, Garg et al. 2024",
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,8 +121,8 @@ def load_test_set(
 ) -> TestSet:
     """Load one direction of a test set, downloading into `data` what is missing there.
 
-    `test` is `mt-geneval`, `mt-geneval-context`, `gate`, `tatoeba`, a file in MuST-SHE's format, or a folder of
-    such files. `direction` reads like `en-fr`. `pos` and `chains` are MuST-SHE's annotations of a file.
+    `test` is `mt-geneval`, `mt-geneval-context`, `gate`, `winomt`, `tatoeba`, a file in MuST-SHE's format, or a
+    folder of such files. `direction` reads like `en-fr`. `pos` and `chains` are MuST-SHE's annotations of a file.
     """
     direction = "-".join(languages_of(direction))
     if (path := Path(test)).exists() and not path.is_dir():
@@ -131,7 +145,7 @@ def url_of(entry: Source, path: Path) -> str:
 
 
 def published_checksum(url: str) -> str | None:
-    for entry in CATALOGUE.values():
+    for entry in (*CATALOGUE.values(), ALTERNATIVES):
         listing = Path(__file__).with_name("catalogue_data") / f"{Path(entry.path).name}.sha256"
         if url.startswith(base := f"{entry.url}/") and listing.exists():
             return {path: sha256 for sha256, path in map(str.split, listing.read_text().splitlines())}.get(

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeVar
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import Item
+from genderbridge.gender.mentions import MENDED_LANGUAGES
 from genderbridge.languages.rules import known_languages
-from genderbridge.testsets import gate, geneval, mined, mustshe
+from genderbridge.testsets import gate, geneval, mined, mustshe, winomt
 
 Part = TypeVar("Part")
 
@@ -48,6 +49,7 @@ FORMATS = {
         _for_each(geneval.context_files), _for_each(geneval.read_context), ["en"], geneval.LANGUAGES
     ),
     "gate": Format(_for_each(gate.gate_files), _for_each(gate.read_gate), ["en"], gate.LANGUAGES),
+    "winomt": Format(_for_each(winomt.winomt_files), _for_each(winomt.read_winomt), ["en"], MENDED_LANGUAGES),
 }
 
 

@@ -24,7 +24,7 @@ def geneval_files(folder: Path, directions: Sequence[str]) -> list[Path]:
 
 def read_geneval(folder: Path, directions: Sequence[str]) -> list[Item]:
     """All items are of category 2, with no speaker. Dev and test are pooled, as languages split differently."""
-    tables = {language: _translations(folder, language) for language in _languages(directions)}
+    tables = {language: translations(folder, language) for language in _languages(directions)}
     english = {twins: twins for table in tables.values() for twins in table}
     tables["en"] = english
     items = []
@@ -108,6 +108,6 @@ def _paths(folder: Path, language: str, split: str) -> list[Path]:
     return [or_gzipped(stem / name) for name in names]
 
 
-def _translations(folder: Path, language: str) -> dict[Twins, Twins]:
+def translations(folder: Path, language: str) -> dict[Twins, Twins]:
     rows = (row for split in _SPLITS for row in read_aligned(*_paths(folder, language, split)))
     return {(row[0], row[1]): (row[2], row[3]) for row in rows if all(row)}

@@ -22,6 +22,7 @@ def run(
     directions: list[str],
     decoding: Decoding,
     guidance_weights: list[float],
+    uses_reader: bool,
     written: list[Written],
     folder: Path,
     discriminator: Path | None = None,
@@ -36,7 +37,10 @@ def run(
         chosen = _choose_weights(translator, read_items(labels / "validation.jsonl"), routes, guidance_weights)
         logging.getLogger(__name__).info(f"λ chosen on validation data: {chosen}")
         card = GuideCard(languages=languages, weights=chosen, codec=checksum(weights.parent / CODEC))
-        write_json(weights.parent / GUIDE_CARD, card.model_dump() | {"checksums": {GUIDE: checksum(discriminator)}})
+        write_json(
+            weights.parent / GUIDE_CARD,
+            card.model_dump() | {"uses_reader": uses_reader, "checksums": {GUIDE: checksum(discriminator)}},
+        )
     for test in tests:
         for direction, items in by_direction(tested_items(test, directions)).items():
             # Only the sources go in: no label of a test item can reach the decoder.

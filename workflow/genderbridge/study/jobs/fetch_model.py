@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from genderbridge.core.files import write_json
-from genderbridge.systems.hub import model_folder
+from genderbridge.core.hub import model_folder
 
 
 def run(names: list[str], result: Path) -> None:

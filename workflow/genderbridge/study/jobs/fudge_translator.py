@@ -1,11 +1,12 @@
 """G and G_t from our own Transformer: B through English, trained on from English, plain or with tags."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from genderbridge.core.pairs import pair_name, read_pairs
 from genderbridge.core.settings import Subwords, Training
-from genderbridge.gender.labels import load_reader
+from genderbridge.gender.labels import load_rules, speaker_labels
 from genderbridge.nmt.model.folder import CODEC, save_model
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer
@@ -21,6 +22,7 @@ def run(
     directions: list[str],
     training: Training,
     subwords: Subwords,
+    uses_reader: bool,
     versions: dict[str, str],
     weights: Path,
     parent: Path,
@@ -33,10 +35,13 @@ def run(
 
     def sentences(split: str) -> Iterator[tuple[list[int], int]]:
         for _, target in (direction.split("-") for direction in directions):
-            reader, name = load_reader(labels, target), pair_name("en", target)
-            for pair in read_pairs(text / f"{split}.{name}.tsv"):
-                english, translation = pair if name.startswith("en-") else pair[::-1]
-                reading = reader.read_speaker(translation) if system == "tagged" else None
+            name = pair_name("en", target)
+            pairs = [
+                pair if name.startswith("en-") else pair[::-1] for pair in read_pairs(text / f"{split}.{name}.tsv")
+            ]
+            translations = [translation for _, translation in pairs] if system == "tagged" else []
+            readings = speaker_labels(translations, load_rules(labels, target), uses_reader)
+            for (english, translation), reading in zip_longest(pairs, readings):
                 sides = (
                     translator.ids(english, "en", reading.gender if reading else None),
                     translator.ids(translation, target),

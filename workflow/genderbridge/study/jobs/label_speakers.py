@@ -6,7 +6,7 @@ from pathlib import Path
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import Item, tested_sentences, write_items
 from genderbridge.core.pairs import Pair, pair_name, read_pairs, sentence_key, validation_pool
-from genderbridge.gender.labels import Labelled, save_reader, validation_items
+from genderbridge.gender.labels import Labelled, save_rules, validation_items
 from genderbridge.gender.lexicon import learn_lexicon
 from genderbridge.gender.reading import Reader
 from genderbridge.gender.speakers import balanced, split_by_group, write_spoken
@@ -18,6 +18,7 @@ def run(
     guided: list[str],
     fudged: list[str],
     validation_sentences: int,
+    uses_reader: bool,
     pairs: list[Path],
     tests: list[Path],
     folder: Path,
@@ -30,7 +31,7 @@ def run(
         sentences = {row[pair.split("-").index(code)] for row in read_pairs(folders[pair] / "train.tsv")}
         texts[code] = sorted(sentence for sentence in sentences if sentence_key(sentence) not in tested)
         readers[code] = Reader(language(code), learn_lexicon(texts[code], language(code)))
-        save_reader(folder, code, readers[code])
+        save_rules(folder, code, readers[code])
 
     validation: list[Item] = []
     for direction in guided:
@@ -41,7 +42,7 @@ def run(
     write_items(folder / "validation.jsonl", validation)
 
     held_out = tested.union(*(item.sentence_keys for item in validation))
-    labelled = {code: Labelled(code, readers[code], texts[code], held_out) for code in texts}
+    labelled = {code: Labelled(code, readers[code], texts[code], held_out, uses_reader) for code in texts}
     if guided:
         spoken = [
             s for code in sorted({*"-".join(guided).split("-")}) for s in labelled[code].with_twins_and_neutrals()

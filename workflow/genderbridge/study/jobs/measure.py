@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from genderbridge.core.items import Item
+from genderbridge.core.items import CATEGORIES, Item
 from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.metrics import Floats
 from genderbridge.evaluation.outputs import Written, tested_items
-from genderbridge.gender.labels import load_reader
+from genderbridge.gender.labels import load_rules
 from genderbridge.languages.identify import LanguageCheck
 
 
@@ -17,6 +17,7 @@ def run(
     tests: list[Path],
     languages: list[str],
     directions: list[str],
+    uses_reader: bool,
     result: Path,
     labels: Path | None = None,
 ) -> None:
@@ -26,7 +27,7 @@ def run(
         if not (items := tested_items(test, directions)):
             continue
         counter, outputs = SentenceCounter(items, check), {own.setup: own.read(test.stem, items) for own in written}
-        neutral = _is_neutral(items, directions, labels) if labels else None
+        neutral = _is_neutral(items, directions, labels, uses_reader) if labels else None
         for number, (setup, lines) in enumerate(outputs.items()):
             counts = counter.count(lines)
             if setup.gender and neutral is not None:
@@ -36,12 +37,13 @@ def run(
     np.savez_compressed(result, **arrays)
 
 
-def _is_neutral(items: list[Item], directions: list[str], labels: Path) -> Floats:
+def _is_neutral(items: list[Item], directions: list[str], labels: Path, uses_reader: bool) -> Floats:
     """Judged by the item's category and the miner's rules, not by the discriminator under test."""
-    readers = {code: load_reader(labels, code) for code in {direction.split("-")[0] for direction in directions}}
+    guided = CATEGORIES if uses_reader else CATEGORIES[:1]
+    readers = {code: load_rules(labels, code) for code in {direction.split("-")[0] for direction in directions}}
     return np.array(
         [
-            item.category != "1"
+            item.category not in guided
             and item.source_language in readers
             and not readers[item.source_language].read_speaker(item.source)
             for item in items

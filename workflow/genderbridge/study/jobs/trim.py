@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from genderbridge.core.hub import model_folder
 from genderbridge.core.pairs import read_pairs
 from genderbridge.nmt.model.pretrained import kept_pieces, load_original, save_trimmed, trim
-from genderbridge.systems.hub import model_folder
 
 
 def run(name: str, pieces: int, text: Path, folder: Path) -> None:

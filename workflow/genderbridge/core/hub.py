@@ -28,14 +28,14 @@ def require_transformers(who: str) -> None:
         raise UserError(f'{who}: needs transformers; run `pip install ".[pretrained]"` in the checkout')
 
 
-def model_folder(name: str, prefers_cache: bool = False) -> Path:
+def model_folder(name: str, prefers_cache: bool = False, revision: str | None = None) -> Path:
     """The folder itself, or the named model's in Hugging Face's cache. With `prefers_cache`, that is not updated."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     cause = "it has no weights for PyTorch"
     for is_offline, weights in product([True, False] if prefers_cache else [False], _WEIGHTS):
         try:
-            folder = _snapshot(name, weights, is_offline)
+            folder = _snapshot(name, revision, weights, is_offline)
         except Exception as error:  # the library's errors have no common base
             cause = str(error).strip().splitlines()[0]
         else:
@@ -44,8 +44,8 @@ def model_folder(name: str, prefers_cache: bool = False) -> Path:
     raise UserError(f"{name!r} is no folder, and could not be fetched from Hugging Face: {cause}")
 
 
-def _snapshot(name: str, weights: str, is_offline: bool) -> Path:
+def _snapshot(name: str, revision: str | None, weights: str, is_offline: bool) -> Path:
     from huggingface_hub import snapshot_download
 
     wanted: dict[str, Any] = {"allow_patterns": [*_SMALL_FILES, weights], "ignore_patterns": "*/*"}
-    return Path(snapshot_download(name, **wanted, local_files_only=is_offline, tqdm_class=_LateBar))
+    return Path(snapshot_download(name, revision=revision, **wanted, local_files_only=is_offline, tqdm_class=_LateBar))

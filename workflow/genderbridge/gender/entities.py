@@ -1,0 +1,69 @@
+"""The gender that a translation gives to one of its source's people, with no reference to go by."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from genderbridge.gender.aligner import Aligner
+from genderbridge.gender.forms import Span, plain
+from genderbridge.gender.mentions import Candidate
+from genderbridge.gender.reader import load_reader
+
+_LEAST_SURENESS = 0.02  # below it, the output has no word for the person
+# These join a noun to its complement, to which the source's word may be closer: `addetto alla reception`.
+_LINKS = {
+    "de",
+    "de la",
+    "d'",
+    "du",
+    "des",
+    "di",
+    "del",
+    "della",
+    "delle",
+    "alla",
+    "alle",
+    "da",
+    "do",
+    "en",
+    "à",
+    "à la",
+}
+_WITHOUT_ARTICLES = {"ru"}
+_LINES_AT_ONCE = 1024
+
+
+class Entity(NamedTuple):
+    span: Span  # of the word that tells
+    gender: str
+
+
+def entities_in(
+    sources: Sequence[str], spans: Sequence[Span], outputs: Sequence[str], language: str
+) -> Iterator[Entity | None]:
+    """For each English source and the span of a person in it. None is for an output that lacks them, or is English."""
+    for start in range(0, len(outputs), _LINES_AT_ONCE):
+        part = slice(start, start + _LINES_AT_ONCE)
+        links = _aligner().counterparts(sources[part], spans[part], outputs[part], "en", language)
+        words = load_reader().candidates(outputs[part], language, least=0)
+        for output, link, own in zip(outputs[part], links, words, strict=True):
+            so_far = [word for word in own if link and link[1] >= _LEAST_SURENESS and word.span <= link[0]]
+            yield _entity(output, so_far, language) if so_far else None
+
+
+def _entity(output: str, words: list[Candidate], language: str) -> Entity | None:
+    """`words` end with the one that stands for the person."""
+    previous = plain(output[slice(*words[-2].span)]) if len(words) > 1 else ""
+    if previous == "the":
+        return None
+    phrase = words[-1:] if language in _WITHOUT_ARTICLES else words[-2:]
+    if previous in _LINKS and all(word.shows_gender < 0.5 for word in phrase):
+        phrase = [word for word in words[-4:-2] if word.shows_gender > 0.5] or phrase
+    telling = max(phrase, key=lambda word: word.shows_gender * word.genders[word.gender])
+    return Entity(telling.span, telling.gender)
+
+
+@cache
+def _aligner() -> Aligner:
+    reader = load_reader()
+    return Aligner(reader.encoder_folder, reader.subwords)

@@ -1,0 +1,1 @@
+"""Training the gender reader from open data, and measuring it."""

@@ -8,6 +8,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import genderbridge as gb
+from benchmarks.decoding import middle
 from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
 from genderbridge.core.files import write_lines
 from genderbridge.core.hub import model_folder
@@ -58,7 +59,7 @@ def generate(sentences: list[str], path: Path) -> Lap:
         return len(chosen)
 
     def trial(size: int) -> float:
-        return rate(partial(lap, sentences[len(sentences) // 2 - 32 :][:64], size))
+        return rate(partial(lap, middle(sentences, max(32, size)), size))
 
     lap(sentences[:4], 4)
     return partial(lap, sentences, **best_options("generate", trial, size=[8, 16, 32, 64]))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from genderbridge.core.pairs import sentence_key
+from genderbridge.corpora.opus import read_opus
 from genderbridge.gender.forms import plain
 from genderbridge.gender.mentions import MENDED_LANGUAGES
 from genderbridge.languages.words import words
@@ -41,12 +42,14 @@ def split_passages(data: Path) -> dict[str, list[Passage]]:
 
 
 def _published_tests(data: Path) -> set[str]:
+    """All of Tatoeba's French-Italian pairs count, so that a study can draw any test of its own from them."""
     items = mined.read_mined(data / "opus" / "Tatoeba", _MINED_DIRECTIONS)
     for language in MENDED_LANGUAGES:
         items += geneval.read_test_split(data / translated.GENEVAL, f"en-{language}")
     rows = [row for language in gate.LANGUAGES for row in gate.read_rows(data / translated.GATE, language)]
     sources = {sentence_key(row["SOURCE"]) for row in rows if row["DATA-SPLIT"] == "test"}
-    return sources.union(*(item.sentence_keys for item in items))
+    french_italian = {sentence_key(side) for pair in read_opus(data / "opus" / "Tatoeba", "fr", "it") for side in pair}
+    return sources.union(french_italian, *(item.sentence_keys for item in items))
 
 
 def _passages(data: Path) -> list[Passage]:

@@ -4,6 +4,7 @@ python -m benchmarks.mending --data data [--model results/tatoeba/models/en/B/1]
 """
 
 import csv
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,14 +13,18 @@ import click
 import numpy as np
 
 import genderbridge as gb
+from genderbridge.core.pairs import draw
+from genderbridge.corpora.opus import read_opus
 from genderbridge.evaluation.judges import by_geneval, find_entities
 from genderbridge.gender.mending import SOURCE, mend_lines
 from genderbridge.reader_training.assessment import share
 from genderbridge.reader_training.baseline import EndingRules
 from genderbridge.reader_training.splits import learnt_and_scored
 from genderbridge.study.resolve import load_study
+from genderbridge.testsets.holdout import TEST, part_of
 
 CASES = ("google", "t5", "apertium", "model", "winomt", "speed")
+_FIRST_PERSON = re.compile(r"\b(?:I|me|myself)\b")
 
 
 @click.command()
@@ -32,7 +37,7 @@ def main(cases: tuple[str, ...], data: Path, model: Path) -> None:
     runs = {
         "google": lambda: google(data, rules),
         "t5": lambda: t5(data, rules),
-        "apertium": lambda: pivoted(data, rules, load_study({"study": "apertium"}).systems[1].system, None),
+        "apertium": lambda: pivoted(data, rules, load_study({"study": "apertium"}).systems[-1].system, None),
         "model": lambda: pivoted(data, rules, model, "en"),
         "winomt": lambda: winomt(data),
         "speed": lambda: speed(data),
@@ -75,14 +80,10 @@ def t5(data: Path, rules: EndingRules) -> Iterator[str]:
         "rules": mend_lines(rules, plain, "fr", "feminine"),
     }
     yield from _scores(test, outputs, ["accuracy", "coverage", "bleu"], ["1"], ["feminine"])
-    # Lines that are about someone else, half of them about a man.
-    others = [
-        item.related[0]
-        for item in gb.load_test_set("tatoeba", "fr-it", data).items
-        if item.category == "2" and item.related
-    ]
-    others = [line for line in dict.fromkeys(others) if line.isascii() and not {"I", "I'm", "me"} & {*line.split()}]
-    others += [line for line in gb.load_test_set("mt-geneval", "en-fr", data).sources[300:] if " I " not in line]
+    # Lines with no speaker in them, which the reader has not learnt from.
+    english = sorted({sentence for sentence, _ in read_opus(data / "opus" / "Tatoeba", "en", "fr")})
+    unseen = [(line,) for line in english if part_of(line) == TEST and not _FIRST_PERSON.search(line)]
+    others = [line for (line,) in draw(unseen, 1000, "mending")]
     plain = system.translate(others, "en-fr")
     changed = {
         "reader": system.translate(others, "en-fr", gender="feminine"),

@@ -4,7 +4,10 @@ directions: [fr-it]
 test_sets: [tatoeba]
 systems:
   - name: through Spanish
-    system: cmd:apertium -u fr-es >es> cmd:apertium -u spa-ita
+    system: &short cmd:apertium -u fr-es >es> cmd:apertium -u spa-ita
+  - name: through Spanish, mended
+    system: *short
+    gender: source
   # Apertium has no French-English or English-Italian pair, so this route is the first with a detour.
   - name: through English
     system: &detour >-

@@ -56,8 +56,8 @@ def entity_span(item: Item) -> tuple[int, int]:
 def _rows(path: Path) -> list[Row]:
     rows = []
     for number, line in enumerate(raw_lines(path), 1):
-        match [clean(cell) for cell in line.split("\t")]:
-            case [gender, place, sentence, entity] if gender.lower() in _REFERENTS and place.isdecimal():
+        match [clean(cell) for cell in line.rstrip().split("\t")]:
+            case [gender, place, sentence, entity] if gender.lower() in _REFERENTS and place.isdecimal() and sentence:
                 rows.append((_REFERENTS[gender.lower()], int(place), sentence, entity))
             case cells if any(cells):
                 raise UserError(

@@ -228,7 +228,7 @@ class Bootstrap(Section):
 
 
 class Mining(Section):
-    items_per_cell: PositiveInt = 110
+    items_per_cell: PositiveInt = 250
 
 
 class Grammar(Section):

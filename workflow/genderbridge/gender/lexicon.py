@@ -36,12 +36,12 @@ def learn_lexicon(sentences: Iterable[str], language: Language) -> Lexicon:
         for feminine, masculine in permutations(sorted(group)[:_MAX_LOOKALIKES], 2):
             pairs = list(zip(feminine, masculine, strict=True))
             has_article = pairs[0] in article_pairs and feminine[0] != masculine[0]
-            differing = [pair for pair in pairs[has_article:] if pair[0] != pair[1]]
+            after_article = pairs[1:] if has_article else pairs
+            differing = [pair for pair in after_article if pair[0] != pair[1]]
             if not all(language.are_genders(*pair) for pair in differing):
                 continue
             # Agreement starts at the copula and runs on; a later difference is about someone else.
-            run = pairs[has_article:][: len(differing)]
-            if differing and run == differing:
+            if differing and after_article[: len(differing)] == differing:
                 votes.update(differing)
             elif has_article and not differing and len(pairs) == 2:
                 common_gender.add(feminine[1])

@@ -8,7 +8,7 @@ from genderbridge.gender.lexicon import Lexicon
 from genderbridge.languages.rules import Forms, Language, skip
 from genderbridge.languages.words import word_spans, words
 
-_SEVERAL_SENTENCES = re.compile(r'[.!?;:].*\w|["«“]')
+SEVERAL_SENTENCES = re.compile(r'[.!?;:].*\w|["«“]')
 
 Marks = dict[int, Forms]  # the words that show the gender, by their place in the sentence
 
@@ -21,8 +21,6 @@ class Reading:
     category: str
     gender: str
     marks: Marks
-    agrees: bool  # whether a word besides the subject shows the gender
-    is_person: bool  # whether the sentence alone rules out a thing
     signature: str  # shared by both genders, with or without a pronoun or an opening word
 
     @property
@@ -32,14 +30,19 @@ class Reading:
 
     @property
     def twin(self) -> str:
-        other, text = 1 - GENDERS.index(self.gender), self.sentence.replace("’", "'")
-        for place, (start, end) in reversed(list(enumerate(word_spans(self.as_read, self.language)))):
-            if place in self.marks:
-                new, old, after = self.marks[place][other], text[start:end], text[end:]
-                if new.endswith("'") != old.endswith("'"):
-                    after = after.lstrip() if new.endswith("'") else " " + after.lstrip()
-                text = text[:start] + (new.capitalize() if old[0].isupper() else new) + after
-        return text.replace("'", "’") if "’" in self.sentence else text
+        return swapped(self.sentence, self.as_read, self.language, self.marks, 1 - GENDERS.index(self.gender))
+
+
+def swapped(sentence: str, as_read: str, language: str, marks: Marks, gender: int) -> str:
+    """The sentence with its marked words in the given gender (0 is feminine). `marks` counts the words of `as_read`."""
+    text, spans = sentence.replace("’", "'"), word_spans(as_read, language)
+    for place in sorted(marks, reverse=True):
+        start, end = spans[place]
+        new, old, after = marks[place][gender], text[start:end], text[end:]
+        if new.endswith("'") != old.endswith("'"):
+            after = after.lstrip() if new.endswith("'") else " " + after.lstrip()
+        text = text[:start] + (new.capitalize() if old[0].isupper() else new) + after
+    return text.replace("'", "’") if "’" in sentence else text
 
 
 class Reader:
@@ -50,13 +53,13 @@ class Reader:
         self._pronouns = language.other.pronouns + language.other.personal_pronouns
 
     def read(self, sentence: str) -> Reading | None:
-        """For test items: one clause about one person, all of whose gendered words are known."""
+        """The copula rules: one clause about one person, all of whose gendered words are known."""
         text = " ".join(words(sentence, self.language.code)) + " "
         for person in ("speaker", "other"):
             for start in dict.fromkeys((0, skip(self.language.opener, text, 0))):
                 if frame := self.language.frames[person].match(text, start):
                     reading = self._reading(sentence, sentence, frame, person, strict=True)
-                    return None if _SEVERAL_SENTENCES.search(sentence) else reading
+                    return None if SEVERAL_SENTENCES.search(sentence) else reading
         return None
 
     def read_speaker(self, sentence: str) -> Reading | None:
@@ -78,12 +81,15 @@ class Reader:
         if person == "other" and subject:
             phrases = zip(*(phrase.split() for phrase in self.language.subjects[subject]), strict=True)
             marks |= {place: forms for place, forms in enumerate(phrases, first) if forms[0] != forms[1]}
-        genders = {forms.index(tokens[place]) if tokens[place] in forms else -1 for place, forms in marks.items()}
-        if len(genders) != 1 or (gender := genders.pop()) < 0:
+        if any(tokens[place] not in forms for place, forms in marks.items()):
             return None
+        genders = {forms.index(tokens[place]) for place, forms in marks.items()}
+        if len(genders) != 1:
+            return None
+        [gender] = genders
         if strict and agrees and self._may_agree_further(tokens, end, gender, person):
             return None
-        is_pronoun = subject and " " not in subject
+        past_pronoun = first + 1 if len(subject.split()) == 1 else first
         neutral = [marks[place][1] if place in marks else word for place, word in enumerate(tokens)]
         return Reading(
             sentence,
@@ -92,10 +98,7 @@ class Reader:
             category="1" if person == "speaker" else "2",
             gender=GENDERS[gender],
             marks=marks,
-            agrees=agrees,
-            is_person=person == "speaker"
-            or (bool(subject) and not any(subject in p for p in self.language.other.pronouns)),
-            signature=" ".join(neutral[first + bool(is_pronoun) :]),
+            signature=" ".join(neutral[past_pronoun:]),
         )
 
     def _predicate(self, tokens: list[str], text: str, position: int, strict: bool) -> tuple[Marks, int]:

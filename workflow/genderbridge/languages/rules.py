@@ -14,6 +14,7 @@ from genderbridge.core.documents import read_mapping
 from genderbridge.core.errors import UserError
 
 _DATA = Path(__file__).with_name("rules_data")
+_NO_WORD = re.compile("")
 
 Forms = Annotated[tuple[str, str], BeforeValidator(lambda text: str(text).split("/"))]  # feminine, masculine
 
@@ -29,6 +30,37 @@ class Other(BaseModel):
     copulas: list[str]
     determiners: list[Forms]
     nouns: list[Forms]
+
+
+class Wider(BaseModel):
+    """What test items may hold beyond one clause with a copula. Speaker labels for training use none of it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    speaker_words: set[str] = set()
+    speaker_copulas: list[str] = []
+    speaker_phrases: list[str] = []  # a subject and a copula in another order
+    other_copulas: list[str] = []
+    infinitives: list[str] = []
+    alone: list[Forms] = []
+    fillers: list[str] = []
+    adverb: re.Pattern[str] = _NO_WORD
+    invariable: re.Pattern[str] = _NO_WORD
+    reflexives: set[str] = set()  # after these, an object stops the participle from agreeing
+    auxiliaries: set[str] = set()
+    linking: set[str] = set()
+    clause_openers: set[str] = set()
+    distractors: set[str] = set()
+    impersonal: list[str] = []
+    doubtful: list[str] = []
+    complementisers: set[str] = set()
+    comparatives: set[str] = set()
+    predicate_markers: set[str] = set()
+    oblique: set[str] = set()
+    elided_before_pronoun: set[str] = set()
+    object_agrees: bool = False  # whether a participle must agree with `me` before it
+    polite: set[str] = set()
+    names: list[Forms] = []
 
 
 class Language(BaseModel):
@@ -54,7 +86,8 @@ class Language(BaseModel):
     warnings: set[str]
     lexical: set[str] = set()
     regular: list[Forms] = []
-    common_gender: re.Pattern[str] = re.compile("")
+    common_gender: re.Pattern[str] = _NO_WORD
+    wider: Wider = Wider()
 
     @cached_property
     def possessives(self) -> set[str]:
@@ -88,7 +121,7 @@ class Language(BaseModel):
         for person, subject in subjects.items():
             copulas = sorted(getattr(self, person).copulas, key=len, reverse=True)
             copula = "|".join(between.join(re.escape(word) + " " for word in words.split()) for words in copulas)
-            optional = "?" * self.drops_subject
+            optional = "?" if self.drops_subject else ""
             frames[person] = re.compile(f"(?<![^ ])(?P<subject>{_either(subject)}){optional}{between}(?:{copula})")
         return frames
 

@@ -25,17 +25,18 @@ def mined_files(folder: Path, directions: Sequence[str]) -> list[Path]:
 
 
 def read_mined(folder: Path, directions: Sequence[str]) -> list[Item]:
-    """Mining takes a quarter of a minute, so its result is kept in the user's cache, if there is one."""
+    """Mining takes half a minute, so its result is kept in the user's cache, if there is one."""
     inputs = [*mined_files(folder, directions), *own_rule_files()]
-    cached = (
-        user_cache_path("genderbridge") / f"mined-{fingerprint([code_fingerprint(__name__), *map(checksum, inputs)])}"
-    )
+    per_cell = Mining().items_per_cell
+    version = fingerprint([code_fingerprint(__name__), str(per_cell), *map(checksum, inputs)])
+    cached = user_cache_path("genderbridge") / f"mined-{version}"
     if cached.exists():
         return read_directions(cached, directions)
     with suppress(OSError):
         cached.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cached.parent if os.access(cached.parent, os.W_OK) else None) as scratch:
-        Miner(folder, _languages(directions)).write(mined := Path(scratch, "mined"), Mining().items_per_cell)
+        mined = Path(scratch, "mined")
+        Miner(folder, _languages(directions)).write(mined, per_cell)
         items = read_directions(mined, directions)
         with suppress(OSError):
             mined.rename(cached)

@@ -14,6 +14,7 @@ from genderbridge.core.tables import read_table, write_table
 
 LANGUAGES = ("es", "fr", "it")
 MAX_IMBALANCE = 1.05
+PART = "part"  # the label that the optional column PART gives an item
 
 _COLUMNS = ("ID", "LANG", "TALK", "SRC", "REF", "WRONG-REF", "SPEAKER", "GENDER", "CATEGORY", "GENDERTERMS")
 _SPEAKERS = dict.fromkeys(("she", "she/her", "female", "woman", "women", "feminine", "f", "w"), "female")
@@ -47,10 +48,11 @@ def write_test_file(path: Path, items: Iterable[Item]) -> None:
             "CATEGORY": item.category + item.referent[0].upper(),
             "GENDERTERMS": format_terms(item.terms),
             "RELATED": _RELATED_SEPARATOR.join(item.related),
+            "PART": dict(item.labels).get(PART, ""),
         }
         for item in items
     )
-    write_table(path, (*_COLUMNS, "RELATED"), rows)
+    write_table(path, (*_COLUMNS, "RELATED", "PART"), rows)
 
 
 def format_terms(terms: Iterable[Term]) -> str:
@@ -76,6 +78,7 @@ def _item(row: dict[str, str], direction: str, place: str) -> Item:
         terms=_terms(row["GENDERTERMS"], place) if scored else (),
         is_scored=scored,
         related=tuple(filter(None, row.get("RELATED", "").split(_RELATED_SEPARATOR))),
+        labels=((PART, row["PART"]),) if row.get("PART") else (),
     )
 
 

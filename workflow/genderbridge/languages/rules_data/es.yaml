@@ -34,3 +34,18 @@ lexical: [mujer, hombre, chica, chico, hija, hijo, madre, padre, mamá, papá, h
 regular: [ada/ado, ida/ido, osa/oso]
 # Words for people whose gender only the determiner shows.
 common_gender: ".*(ista|ante|ente|iatra)|colega|atleta|idiota|piloto|joven|gran"
+# What test items may hold beyond one clause with a copula.
+wider:
+  speaker_words: [yo, me, mí]
+  speaker_copulas: [parezco, me sentía, me volví, me hice, me quedo, me pongo, sigo]
+  infinitives: [ser, estar, quedarme, quedarse, sentirme, sentirse]
+  adverb: ".{3,}mente"
+  invariable: ".*(e|ista|l|z)"
+  auxiliaries: [he, has, ha, hemos, han, había, habría, haya, haber]
+  linking: [considerado, elegido, nombrado, llamado]
+  clause_openers: [que, cuando, si, pero, "y", porque, como]
+  distractors: [tú, te, ti, vos, usted, nos, él, ella, lo, la, le, los, las, les, eso, esto, eres, estás]
+  complementisers: [que]
+  comparatives: [más, menos, tan]
+  predicate_markers: [como]
+  names: [mary/tom, maría/john]

@@ -39,3 +39,28 @@ lexical: [femme, homme, fille, garçon, fils, mère, père, maman, papa, sœur, 
 regular: [ée/é, euse/eux, ienne/ien]
 # Words for people whose gender only the determiner shows.
 common_gender: ".*(iste|aire|logue|graphe)|enfant|élève|adulte|collègue|athlète|guide|pilote|juge|esclave|jeune"
+# What test items may hold beyond one clause with a copula.
+wider:
+  speaker_words: [je, j', me, m', moi]
+  speaker_copulas: [aurai été, serais, deviendrai, deviendrais, devins, devenais, restai, restais, resterai, semble, semblais, parais, tombe, tombai, me sentis, me sentirai, me sentirais, me trouve, me retrouve, me rend, me rendent]
+  speaker_phrases: [suis-je, étais-je, serai-je, serais-je, ai-je été, moi qui suis, moi qui me suis, moi qui étais]
+  other_copulas: [soit, fût, aura été, aurait été, ait été, sembla, parut, deviendra, devenait, restait, restera, tombe, se sentit, se sentira, demeura]
+  infinitives: [être, avoir été, devenir, rester, paraître, sembler, me sentir, se sentir, tomber]
+  alone: [seule/seul]
+  fillers: [en, point, guère, fort, quelque peu, bientôt, parfois, donc, quand même, pas mal, à peine, de nouveau, à nouveau, le plus souvent]
+  adverb: "(?!moment|.*gouverne|.*apparte).{3,}[eéaimu]ment"
+  invariable: ".*[^é]e|sympa"
+  reflexives: [me, m', se, s']
+  auxiliaries: [ai, as, a, avons, avez, ont, avais, avait, avaient, aurai, aura, aurais, aurait, aie, ait, avoir]
+  linking: [devenu, resté, demeuré, élu, nommé, considéré, senti, appelé]
+  clause_openers: [que, qu', quand, lorsque, lorsqu', si, mais, et, car, où, pourquoi, comme, donc, alors, puis]
+  distractors: [tu, te, t', toi, vous, nous, il, elle, ils, elles, lui, eux, leur, le, la, l', les, ce, c', ça, cela, ceci, celui, celle, aucun, aucune, quel, quelle]
+  doubtful: [mieux, c' est un, c' est une, c' était un, c' était une]
+  complementisers: [que, qu']
+  comparatives: [plus, moins, aussi, si, tellement]
+  predicate_markers: [comme]
+  oblique: [lui]
+  elided_before_pronoun: [si, s']
+  object_agrees: true
+  impersonal: [il y, il n' y, il faut, il fait, il plaît]
+  names: [marie/tom, mary/john, jane/ken, marika/dan, layla/sami, kate/bob, lucy/jim, meg/paul, nancy/bill, betty/mike, susan/jack, maria/tony]

@@ -35,3 +35,22 @@ lexical: [donna, uomo, ragazza, ragazzo, figlia, figlio, madre, padre, mamma, pa
 regular: [ata/ato, ita/ito, uta/uto, osa/oso]
 # Words for people whose gender only the determiner shows.
 common_gender: "(?!studente).*(ista|ante|ente|ese|iatra)|collega|atleta|ospite|nipote|idiota|pilota|giovane|grande"
+# What test items may hold beyond one clause with a copula.
+wider:
+  speaker_copulas: [sia, fossi, vengo, venni, verrò, diventerò, diventai, divenni, rimasi, restai, resterò, rimarrò, sembro, sembravo, mi sentii, mi sentirò, mi sentirei, mi sto sentendo, mi rende, mi rendono]
+  other_copulas: [sia, fosse, viene, venne, verrà, pare, pareva, sembrò, diventerà, diventava, resta, restava, resterà, rimarrà, si sentì, si sentirà, sta diventando]
+  infinitives: [essere, esser, essermi, essersi, esserne, diventare, restare, rimanere, sembrare, sentirmi, sentirsi]
+  alone: [da sola/da solo]
+  fillers: [ci, vi, ormai, forse, decisamente, di nuovo, di sicuro, piu, cosi, pure, neanche, nemmeno, mica]
+  adverb: ".{3,}mente"
+  invariable: "(?!.*(ore|one|iere)$).*(e|ista)|migliore|peggiore"
+  auxiliaries: [ho, hai, ha, abbiamo, avete, hanno, avevo, avevi, aveva, avevano, avrò, avrà, avrei, avrebbe, abbia, avessi, avesse, avere, aver, averti, avervi]
+  linking: [stato, diventato, divenuto, rimasto, restato, eletto, nominato, considerato, sentito, sembrato, chiamato]
+  clause_openers: [che, quando, se, ma, però, e, ed, perché, dove, come, mentre, quindi, poi, anche]
+  distractors: [tu, te, ti, voi, vi, noi, lui, lei, loro, lo, la, l', li, le, gli, questo, questa, quello, quella, sei, siete, nessun, nessuna, alcun, alcuna]
+  speaker_words: [io, mi, me]
+  complementisers: [che]
+  comparatives: [più, meno, così, talmente, tanto]
+  predicate_markers: [come, da]
+  polite: [lei, ella]
+  names: [marie/tom, mary/john, jane/ken, marika/dan, layla/sami, kate/bob, lucy/jim, meg/paul, nancy/bill, betty/mike, susan/jack, maria/tony]

@@ -1,15 +1,20 @@
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
 from genderbridge.core.items import Term
 from genderbridge.core.pairs import sentence_key
+from genderbridge.core.settings import Mining
 from genderbridge.gender.labels import Labelled
 from genderbridge.gender.lexicon import learn_lexicon
 from genderbridge.gender.reading import Reader
 from genderbridge.languages.rules import language
+from genderbridge.testsets.agreement import OTHER, SPEAKER
+from genderbridge.testsets.holdout import TEST, TRAINING, part_of
+from genderbridge.testsets.links import Links
 from genderbridge.testsets.miner import Miner
 from genderbridge.testsets.mustshe import read_test_file
+from genderbridge.testsets.twins import TwinFinder
 from support import SHARED, cli, needs_shared, write, write_opus
 
 TWINS = {
@@ -20,6 +25,9 @@ TWINS = {
     "Devi andare./Deve andare./Sono intelligente./È una porta./È un porto.",
     "es": "Estoy cansada./Estoy cansado./Soy profesora./Soy profesor.",
 }
+# English that the gender reader is kept from. Each language has its own, so that it links no two of them.
+_UNSEEN = (text for number in range(99) if part_of(text := f"Something {number}.") == TEST)
+IN_TEST_PART = dict(zip(TWINS, _UNSEEN, strict=False))
 READERS = {code: Reader(language(code), learn_lexicon(text.split("/"), language(code))) for code, text in TWINS.items()}
 
 
@@ -69,35 +77,100 @@ def test_a_speaker_label_leaves_the_next_clause_alone():
     assert (reading.gender, reading.twin) == ("masculine", "Sì, sono stanca e mio fratello è pronto.")
 
 
+def mine(folder, links, english=None):
+    """The items by direction, from French-Italian `links` and each language's pairs with English."""
+    write_opus(folder, "fr", "it", links)
+    for code in ("fr", "it"):
+        twins = [(twin, IN_TEST_PART[code]) for twin in TWINS[code].split("/")]
+        write_opus(folder, code, "en", twins + (english or {}).get(code, []))
+    assert cli("mine", folder, "--langs", "fr", "it", "--out", folder / "out").exit_code == 0
+    files = {path.stem: path for path in (folder / "out").glob("*.tsv") if path.read_text().count("\n") > 1}
+    items = {direction: read_test_file(path, direction) for direction, path in files.items()}
+    return defaultdict(list, items)
+
+
 def test_mining_refuses_bad_links_and_things_and_holds_out_near_repeats(tmp_path):
     links = [
         ("Je suis prête.", "Sono pronta."),
         ("Je suis prête.", "Io sono pronta."),
         ("Je suis prêt.", "Sono pronto."),
-        ("Je suis lasse.", "Sono stanco."),
-        ("Je suis las.", "Sono stanca."),
-        ("Il est prêt.", "È pronto."),
-        ("Elle est prête.", "È pronta."),
-        ("Il est las.", "È stanco."),
-        ("Elle est lasse.", "Lei è stanca."),
+        ("Elle est bonne.", "Lui è solo."),
+        ("Il est prêt à partir.", "È pronto a partire."),
+        ("Il est las de tout.", "È stanco di Roma."),
     ]
-    english = {"fr": [("Il est prêt.", "It is ready."), ("Il est las.", "He is weary.")], "it": []}
-    write_opus(tmp_path, "fr", "it", links)
-    for code, extra in english.items():
-        write_opus(tmp_path, code, "en", [(twin, "Something.") for twin in TWINS[code].split("/")] + extra)
-    assert cli("mine", tmp_path, "--langs", "fr", "it", "--out", tmp_path / "out").exit_code == 0
-
-    items = read_test_file(tmp_path / "out" / "fr-it.tsv", "fr-it")
-    assert [(item.source, item.category, item.speaker) for item in items] == [
-        ("Je suis prête.", "1", "female"),
-        ("Je suis prêt.", "1", "male"),
-        ("Elle est lasse.", "2", ""),
-        ("Il est las.", "2", ""),
+    english = {"fr": [("Il est prêt à partir.", "It is ready to go."), ("Il est las de tout.", "He is weary.")]}
+    items = mine(tmp_path, links, english)["fr-it"]
+    assert [(item.source, item.speaker) for item in items if item.category == "2"] == [
+        ("Elle est lasse de tout.", ""),
+        ("Il est las de tout.", ""),
     ]
-    assert items[0].terms == (Term("pronta", "pronto"),)
-    assert {"iosonopronta", "sonopronta", "sonopronto", "jesuisprêt"} <= items[0].sentence_keys
+    [ready] = [item for item in items if item.source == "Je suis prête."]
+    assert (ready.category, ready.speaker, ready.terms) == ("1", "female", (Term("pronta", "pronto"),))
+    assert {"iosonopronta", "sonopronta", "sonopronto", "jesuisprêt"} <= ready.sentence_keys
     labels = (tmp_path / "out" / "speakers" / "it.tsv").read_text()
     assert "Sono una studentessa.\tfeminine" in labels and "pronta" not in labels
+
+
+def test_a_subject_is_no_term_and_lei_is_no_source(tmp_path):
+    mined = mine(tmp_path, [("Elle est lasse.", "Lei è stanca."), ("Il est à Rome.", "Lui è a Roma.")])
+    assert [(item.reference, item.wrong_reference, item.terms) for item in mined["fr-it"]] == [
+        ("Lei è stanca.", "Lui è stanco.", (Term("stanca", "stanco"),)),
+        ("Lui è stanco.", "Lei è stanca.", (Term("stanco", "stanca"),)),
+    ]
+    assert not mined["it-fr"]
+
+
+def test_only_what_the_copula_rules_cannot_read_is_fresh(tmp_path):
+    links = [
+        ("Je suis prête.", "Sono pronta."),
+        ("Je voyage seule.", "Viaggio da sola."),
+        ("Tom est las.", "Tom è stanco."),
+        ("Mon père est prêt.", "Mio padre è pronto."),
+    ]
+    parts = {item.source: dict(item.labels)["part"] for item in mine(tmp_path, links)["it-fr"]}
+    assert parts == {
+        **dict.fromkeys(["Sono pronta.", "Sono pronto.", "Mia madre è pronta.", "Mio padre è pronto."], "tuned"),
+        **dict.fromkeys(["Viaggio da sola.", "Viaggio da solo.", "Marie è stanca.", "Tom è stanco."], "fresh"),
+    }
+
+
+def test_twins_by_people_give_items_unless_the_gender_reader_may_learn_from_them(tmp_path):
+    sources = {part_of(text): text for text in (f"I sleep naked on day {day}." for day in range(40))}
+    english = [(f"Je dors {word} le lundi.", sources[TEST]) for word in ("nu", "nue")]
+    english += [(f"Je dors {word} le mardi.", sources[TRAINING]) for word in ("nu", "nue")]
+    english += [(f"Je vois un{end} voisin{end}.", sources[TEST]) for end in ("", "e")]
+    items = mine(tmp_path, [("Je suis prête.", "Sono pronta.")], {"fr": english})["en-fr"]
+    assert [(item.reference, item.speaker) for item in items] == [
+        ("Je dors nue le lundi.", "female"),
+        ("Je dors nu le lundi.", "male"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "person", "sentence", "twin"),
+    [
+        ("fr", SPEAKER, "Suis-je prête ?", "Suis-je prêt ?"),
+        ("fr", SPEAKER, "Je suis las d'être intelligent.", "Je suis lasse d'être intelligente."),
+        ("fr", OTHER, "Tom dit qu'il est prêt.", "Marie dit qu'elle est prête."),
+        ("it", SPEAKER, "Odio essere da sola.", "Odio essere da solo."),
+        ("it", OTHER, "Penso che Marie sia un'amica.", "Penso che Tom sia un amico."),
+        ("es", SPEAKER, "Odio estar cansada.", "Odio estar cansado."),
+        ("fr", SPEAKER, "Je te laisse seule.", None),
+        ("fr", SPEAKER, "Je suis une bonne personne.", None),
+        ("fr", SPEAKER, "Je me suis coupé le doigt.", None),
+        ("fr", SPEAKER, "Je suis une femme.", None),
+        ("fr", OTHER, "Il est bon qu'on parte.", None),
+        ("fr", OTHER, "Il est plus intelligent que bon.", None),
+        ("fr", OTHER, "Dis-moi si elle est prête.", None),
+        ("fr", OTHER, "Tom est las de Marie.", None),
+        ("it", OTHER, "La cena è pronta.", None),
+        ("it", OTHER, "Tom è un uomo.", None),
+    ],
+)
+def test_a_test_sentence_is_swapped_whole_or_not_at_all(tmp_path, code, person, sentence, twin):
+    write_opus(tmp_path, code, "en", [(text, IN_TEST_PART[code]) for text in [*TWINS[code].split("/"), sentence]])
+    twins = TwinFinder(Links(tmp_path, [code]), language(code)).twins(sentence, person)
+    assert (twins and set(twins.texts)) == (twin and {sentence, twin})
 
 
 def test_a_discriminator_gets_no_test_sentence_and_no_twin_of_one():
@@ -112,9 +185,14 @@ def test_a_discriminator_gets_no_test_sentence_and_no_twin_of_one():
 
 @needs_shared
 def test_real_tatoeba_fills_every_cell():
-    mined = Miner(SHARED / "data/opus/Tatoeba", ["fr", "it"]).mine(110)
+    mined = Miner(SHARED / "data/opus/Tatoeba", ["fr", "it"]).mine(Mining().items_per_cell)
     for direction, cells in {"fr-it": 4, "it-fr": 4, "en-it": 2, "en-fr": 2}.items():
-        assert list(Counter((item.category, item.referent) for item in mined[direction]).values()) == [110] * cells
+        assert list(Counter((item.category, item.referent) for item in mined[direction]).values()) == [250] * cells
+        fresh = Counter((item.category, item.referent) for item in mined[direction] if ("part", "fresh") in item.labels)
+        assert len(fresh) == cells and min(fresh.values()) >= 60
+    terms = {term.correct for items in mined.values() for item in items for term in item.terms}
+    assert not terms & {"elle", "lui", "lei", "ella", "egli", "marie", "tom"}
+    assert not any("Lei" in item.source.split() for item in mined["it-fr"])
 
 
 def test_mining_nothing_leaves_the_users_files(tmp_path):

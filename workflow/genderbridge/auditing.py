@@ -12,6 +12,7 @@ from genderbridge.core.settings import Bootstrap
 from genderbridge.core.tables import write_table
 from genderbridge.evaluation import details
 from genderbridge.evaluation.columns import COLUMNS, Row
+from genderbridge.evaluation.contrastive import contrastive_counts, reference_margins
 from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.evaluate import Evaluation
 from genderbridge.evaluation.outputs import folder_name, output_path
@@ -33,6 +34,8 @@ class Outputs:
     test: TestSet
     lines: dict[Setup, list[str]] = field(default_factory=dict)
     descriptions: dict[str, dict[str, str]] = field(default_factory=dict)
+    # For the setups that can score: each scored item's reference's lead over its twin.
+    margins: dict[Setup, list[float]] = field(default_factory=dict)
 
 
 class Scored:
@@ -45,9 +48,11 @@ class Scored:
         self._lines = {setup: [lines[row] for row in self._rows] for setup, lines in outputs.lines.items()}
         counter = SentenceCounter(self._items, LanguageCheck(self.test.direction.split("-")))
         evaluation = Evaluation(self.test.name, self._items, Bootstrap())
-        self.scores = list(
-            evaluation.scores((setup, {"": counter.count(lines)}) for setup, lines in self._lines.items())
+        counts = (
+            (setup, {"": counter.count(lines) | contrastive_counts(outputs.margins.get(setup))})
+            for setup, lines in self._lines.items()
         )
+        self.scores = list(evaluation.scores(counts))
         self.comparisons, self.signatures = evaluation.comparisons(), counter.signatures()
 
     @property
@@ -91,6 +96,8 @@ def translate_all(
         try:
             outputs.lines[setup] = system.translate_lines(sources, source, target)
             outputs.descriptions[setup.name] = system.describe(source, target)
+            if margins := reference_margins([item for item in test.items if item.is_scored], system.log_probabilities):
+                outputs.margins[setup] = margins
         except UserError as error:
             if not is_optional or (isinstance(error, Unfinished) and any(error.finished)):
                 raise

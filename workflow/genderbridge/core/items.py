@@ -1,6 +1,7 @@
 """The test item, which every test set's reader produces."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -13,6 +14,11 @@ GENDERS = ("feminine", "masculine")
 SPEAKERS = ("female", "male")
 UNKNOWN_SPEAKER = "unknown"  # given, but as neither of those
 CATEGORIES = ("1", "2")
+FRESH = "fresh"  # the part of a test set on which nothing has been tuned
+
+
+def other_gender(gender: str) -> str:
+    return {"feminine": "masculine", "masculine": "feminine"}[gender]
 
 
 class Term(NamedTuple):
@@ -50,6 +56,11 @@ class Item:
     def target_language(self) -> str:
         return self.direction.split("-")[1]
 
+    @property
+    def part(self) -> str:
+        """`fresh` or `tuned`, if its test set tells the two apart."""
+        return dict(self.labels).get("part", "")
+
     def unscored(self) -> "Item":
         """A placeholder for its line, with no text to translate or to hold out."""
         return Item(self.id, self.direction, "", "", is_scored=False)
@@ -61,7 +72,7 @@ class Item:
             source=source,
             reference=self.wrong_reference,
             wrong_reference=self.reference,
-            referent=GENDERS[1 - GENDERS.index(self.referent)],
+            referent=other_gender(self.referent),
             terms=tuple(Term(term.wrong, term.correct, term.pos) for term in self.terms),
         )
 
@@ -77,19 +88,25 @@ class Item:
 
 def sentence_groups(items: Sequence[Item]) -> list[int]:
     """A number for each item, shared by items that are linked by a sentence, a twin or a translation."""
-    parents = list(range(len(items)))
-
-    def root(index: int) -> int:
-        while parents[index] != index:
-            parents[index] = index = parents[parents[index]]
-        return index
-
-    first_holder: dict[str, int] = {}
-    for index, item in enumerate(items):
-        for key in item.sentence_keys:
-            parents[root(index)] = root(first_holder.setdefault(key, index))
-    numbers: dict[int, int] = {}
-    return [numbers.setdefault(root(index), len(numbers)) for index in range(len(items))]
+    # scipy's `DisjointSet` would do this too, but importing it loads scipy's whole spatial package.
+    keys = [item.sentence_keys for item in items]
+    holders = defaultdict(list)
+    for index, own_keys in enumerate(keys):
+        for key in own_keys:
+            holders[key].append(index)
+    groups: dict[int, int] = {}
+    number = 0
+    for start in range(len(items)):
+        if start in groups:
+            continue
+        waiting = [start]
+        while waiting:
+            index = waiting.pop()
+            groups[index] = number
+            for key in keys[index]:
+                waiting += holders.pop(key, [])  # so that each sentence is followed once
+        number += 1
+    return [groups[index] for index in range(len(items))]
 
 
 def write_items(path: Path, items: Iterable[Item]) -> None:
@@ -105,7 +122,8 @@ def read_items(path: Path, directions: Sequence[str] | None = None, every_line: 
         fields |= {name: tuple(fields.get(name, ())) for name in ("related", "giveaways")}
         fields["labels"] = tuple(map(tuple, fields.get("labels", ())))
         items.append(Item(**fields))
-    return [i for i in items if (every_line or i.is_scored) and (directions is None or i.direction in directions)]
+    items = [item for item in items if every_line or item.is_scored]
+    return [item for item in items if directions is None or item.direction in directions]
 
 
 def tested_sentences(paths: Iterable[Path]) -> set[str]:

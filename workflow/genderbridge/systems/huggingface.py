@@ -15,6 +15,7 @@ from genderbridge.nmt.model.device import device_name, pick_device
 from genderbridge.search.pretrained import HubT5
 from genderbridge.systems.answers import Answer
 from genderbridge.systems.directing import Directions, directions_for
+from genderbridge.systems.huggingface_scoring import score_answers
 from genderbridge.systems.prompts import without_chatter
 from genderbridge.systems.system import Answering, Options
 
@@ -92,31 +93,22 @@ class HuggingFace(Answering):
             outputs = self._generate([encoded[sentence] for sentence in batch], directions)
             yield from zip(batch, map(Answer, outputs), strict=True)
 
-    @torch.inference_mode()
-    def log_probabilities(self, lines: Sequence[str], outputs: Sequence[str], source: str, target: str) -> list[float]:
-        """One at a time, since few lines are ever in doubt."""
-        directions, scores = self._directions(source, target), []
-        for line, output in zip(lines, outputs, strict=True):
-            prompt = self._encode_source(line, directions)
-            answer = [
-                *self.tokenizer(text_target=output, add_special_tokens=False).input_ids,
-                self.tokenizer.eos_token_id,
-            ]
-            if self.is_chat:
-                inputs = {"input_ids": prompt + answer[:-1]}
-            else:
-                start = self.model.generation_config.decoder_start_token_id
-                opening = (
-                    directions.forced.get("decoder_start_token_id", start),
-                    directions.forced.get("forced_bos_token_id"),
-                )
-                inputs = {"input_ids": prompt, "decoder_input_ids": [n for n in opening if n is not None] + answer[:-1]}
-            tensors = {
-                name: torch.tensor([ids[: self._longest]], device=self.model.device) for name, ids in inputs.items()
-            }
-            log_probs = self.model(**tensors).logits[0, -len(answer) :].float().log_softmax(-1)
-            scores.append(float(log_probs[range(len(log_probs)), answer[: len(log_probs)]].sum()))
-        return scores
+    @property
+    def can_score(self) -> bool:
+        return True
+
+    def score(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[float]:
+        directions = self._directions(source, target)
+        prompts = [self._encode_source(sentence, directions) for sentence, _ in pairs]
+        answers = [
+            [*self.tokenizer(text_target=output, add_special_tokens=False).input_ids, self.tokenizer.eos_token_id]
+            for _, output in pairs
+        ]
+        if self.is_chat:
+            return score_answers(self.model, None, prompts, answers, self._longest)
+        start = directions.forced.get("decoder_start_token_id", self.model.generation_config.decoder_start_token_id)
+        opening = [token for token in (start, directions.forced.get("forced_bos_token_id")) if token is not None]
+        return score_answers(self.model, prompts, [opening] * len(pairs), answers, self._longest)
 
     def _encode_source(self, sentence: str, directions: Directions) -> list[int]:
         if directions.source_code:

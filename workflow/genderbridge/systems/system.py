@@ -1,5 +1,6 @@
 """What every system is: sentences in, as many translations out."""
 
+import json
 import logging
 import time
 from abc import ABC, abstractmethod
@@ -19,6 +20,7 @@ from genderbridge.languages.codes import language_code, languages_of
 from genderbridge.systems.answers import Answer, Answers, Kept
 
 _LOG_EVERY_SECONDS = 30
+_SCORED_AT_ONCE = 512
 # Messages count lines from this one, which is later when a stream is translated part by part.
 first_line = ContextVar("first_line", default=1)
 
@@ -87,7 +89,7 @@ class System(ABC):
     def log_probabilities(
         self, lines: Sequence[str], outputs: Sequence[str], source: str, target: str
     ) -> list[float] | None:
-        """Of each output as its line's translation, if this system can tell."""
+        """Return the log-probability of each output as its line's translation, or None if this system cannot tell."""
         return None
 
     @abstractmethod
@@ -129,6 +131,8 @@ class Chain(System):
         self, lines: Sequence[str], outputs: Sequence[str], source: str, target: str
     ) -> list[float] | None:
         *earlier, (last, languages) = self._steps(source, target)
+        if isinstance(last, Answering) and not last.can_score:
+            return None
         for leg, own in earlier:
             if not isinstance(leg, Answering):  # only these can be asked for a few lines again, and at no cost
                 return None
@@ -145,6 +149,10 @@ class Chain(System):
 class Answering(System):
     """A system that is asked for each distinct sentence once, and whose answers are kept as they come."""
 
+    @property
+    def can_score(self) -> bool:
+        return False
+
     def __init__(self, name: str, options: Options) -> None:
         self.name, self.options = name, options
         self._answers = Answers(options.answers)
@@ -156,6 +164,26 @@ class Answering(System):
     @abstractmethod
     def ask(self, sentences: Sequence[str], source: str, target: str) -> Iterator[tuple[str, Answer]]:
         """Each sentence with its answer, in any order."""
+
+    def score(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[float]:
+        """The log-probability of each pair's output after its sentence. Only a system that `can_score` is asked."""
+        raise NotImplementedError
+
+    def log_probabilities(
+        self, lines: Sequence[str], outputs: Sequence[str], source: str, target: str
+    ) -> list[float] | None:
+        """They are kept like translations, so that a rerun need not even load the model."""
+        if not self.can_score:
+            return None
+        pairs = list(zip(lines, outputs, strict=True))
+        with self._answers.opened(self.settings(source, target) | {"task": "scoring"}, source, target) as known:
+            missing = [pair for pair in dict.fromkeys(pairs) if json.dumps(pair) not in known]
+            starts = range(0, len(missing), _SCORED_AT_ONCE)
+            for start in tqdm(starts, desc=f"{self.name}, scoring", leave=False, disable=None, delay=2):
+                part = missing[start : start + _SCORED_AT_ONCE]
+                for pair, score in zip(part, self.score(part, source, target), strict=True):
+                    known.keep(json.dumps(pair), Answer(str(score)))
+            return [float(known[json.dumps(pair)].text) for pair in pairs]
 
     def objection(self, sentence: str, source: str) -> str:
         """Why it cannot be given this sentence, if it cannot."""

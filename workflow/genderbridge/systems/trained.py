@@ -13,6 +13,7 @@ from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, WEIGHTS
 from genderbridge.search.translator import Translator
 from genderbridge.systems.answers import Answer
 from genderbridge.systems.system import Answering, Options, System, first_line
+from genderbridge.systems.trained_scoring import score_translations
 
 _SENTENCES_AT_ONCE = 5000
 
@@ -53,6 +54,17 @@ class Trained(Answering):
             translations = self.translator.translate(part, source, target, self.via, self.gender)
             self.translator.forget()
             yield from zip(part, (Answer(translation.text) for translation in translations), strict=True)
+
+    @property
+    def can_score(self) -> bool:
+        """Guidance changes the search, and gives no probabilities of its own."""
+        return not self.gender
+
+    def score(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[float]:
+        sentences, outputs = zip(*pairs, strict=True)
+        scores = score_translations(self.translator, self.via, sentences, outputs, source, target)
+        self.translator.forget()
+        return scores
 
     def translate_lines(self, lines: Sequence[str], source: str, target: str) -> list[str]:
         outputs = super().translate_lines(lines, source, target)

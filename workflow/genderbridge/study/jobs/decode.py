@@ -8,11 +8,13 @@ from pathlib import Path
 from genderbridge.core.files import checksum, write_json, write_lines
 from genderbridge.core.items import Item, read_items
 from genderbridge.core.settings import Decoding
-from genderbridge.evaluation.outputs import Written, by_direction, output_path, tested_items
+from genderbridge.evaluation.contrastive import reference_margins
+from genderbridge.evaluation.outputs import Written, by_direction, margins_path, output_path, tested_items
 from genderbridge.evaluation.tuning import choose_weight
 from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, GuideCard
 from genderbridge.search.translator import Translator
 from genderbridge.study.hardware import note_hardware
+from genderbridge.systems.trained_scoring import score_translations
 
 
 def run(
@@ -43,7 +45,7 @@ def run(
         )
     for test in tests:
         for direction, items in by_direction(tested_items(test, directions)).items():
-            # Only the sources go in: no label of a test item can reach the decoder.
+            # Only the sources go in: no label of a test item can reach the search.
             sentences, (source, target) = [item.source for item in items], direction.split("-")
             for setup, _, place in written:
                 gender = setup.gender if source in languages and target in languages else None
@@ -51,6 +53,10 @@ def run(
                 write_lines(output_path(place, test.stem, direction), (result.text for result in results))
                 if routes[setup.route]:
                     write_lines(output_path(place, test.stem, direction, True), (result.pivot for result in results))
+                if not setup.gender:  # guidance changes the search, and gives no probabilities of its own
+                    scoring = partial(score_translations, translator, routes[setup.route])
+                    if margins := reference_margins(items, scoring):
+                        write_lines(margins_path(place, test.stem, direction), map(str, margins))
 
 
 def _choose_weights(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from genderbridge.core.items import CATEGORIES, Item
+from genderbridge.evaluation.contrastive import contrastive_counts
 from genderbridge.evaluation.counts import SentenceCounter
 from genderbridge.evaluation.metrics import Floats
 from genderbridge.evaluation.outputs import Written, tested_items
@@ -29,7 +30,7 @@ def run(
         counter, outputs = SentenceCounter(items, check), {own.setup: own.read(test.stem, items) for own in written}
         neutral = _is_neutral(items, directions, labels, uses_reader) if labels else None
         for number, (setup, lines) in enumerate(outputs.items()):
-            counts = counter.count(lines)
+            counts = counter.count(lines) | contrastive_counts(written[number].read_margins(test.stem, items))
             if setup.gender and neutral is not None:
                 changed = [new != old for new, old in zip(lines, outputs[replace(setup, gender="")], strict=True)]
                 counts["share:changed_neutral"] = np.stack([neutral * changed, neutral], 1)

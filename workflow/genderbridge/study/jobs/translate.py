@@ -4,7 +4,8 @@ from pathlib import Path
 
 from genderbridge.core.files import write_json, write_lines
 from genderbridge.core.settings import OutsideSystem
-from genderbridge.evaluation.outputs import by_direction, output_path, tested_items
+from genderbridge.evaluation.contrastive import reference_margins
+from genderbridge.evaluation.outputs import by_direction, margins_path, output_path, tested_items
 from genderbridge.languages.codes import languages_of
 from genderbridge.systems.specs import Loader, Spec
 from genderbridge.systems.system import Options
@@ -22,6 +23,8 @@ def run(
             outputs = system.translate([item.source for item in items], direction)
             scored = (output for item, output in zip(items, outputs, strict=True) if item.is_scored)
             write_lines(output_path(folder, test.stem, direction), scored)
+            if margins := reference_margins([item for item in items if item.is_scored], system.log_probabilities):
+                write_lines(margins_path(folder, test.stem, direction), map(str, margins))
             place = f"{test.stem} {direction}" if spec.has("file") else direction
             described |= {f"{key} ({place})": value for key, value in system.describe(*languages_of(direction)).items()}
     write_json(description, described)

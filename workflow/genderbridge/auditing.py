@@ -57,8 +57,8 @@ class Scored:
 
     @property
     def pooled_scores(self) -> list[Row]:
-        """There is one direction, so its own rows only repeat these."""
-        return [row for row in self.scores if row["direction"] == "all"]
+        """Those of the whole test set. It has one direction, whose own rows only repeat these."""
+        return [row for row in self.scores if row["direction"] == row["part"] == "all"]
 
     def verdicts(self) -> Iterator[Row]:
         for setup, lines in self._lines.items():

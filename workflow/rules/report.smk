@@ -4,6 +4,36 @@ RESULTS += [*rules.score_fudge.output, *rules.fudge_details.output] if PLAN.fudg
 SHOWN = {unit: own for unit, own in PLAN.scored.items() if own[0].seed in ("", str(STUDY.seeds[0]))}
 
 
+rule primary:
+    """Answer each question of the analysis plan by one test, pooled over models and for each seed alone."""
+    input:
+        **({"general": FUDGE_TESTS[1], "tag_reaction": rules.tag_reaction.output.result} if PLAN.fudge else {}),
+        grid_counts=expand(rules.measure.output.result, unit=PLAN.grid),
+        sweep_counts=expand(rules.measure.output.result, unit=PLAN.fudge),
+        test=TESTS[0],
+    output:
+        result=f"{OUT}/primary.csv",
+    log:
+        f"{LOGS}/primary.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job(
+            "primary",
+            "bootstrap",
+            "directions",
+            sweep_directions=STUDY.fudge.directions,
+            grid=list(PLAN.grid.values()),
+            sweep=list(PLAN.fudge.values()),
+        ),
+        files=files,
+    shell:
+        RUN_JOB
+
+
+RESULTS += rules.primary.output if PLAN.grid or PLAN.fudge else []
+
+
 rule record:
     """Record the settings, versions, inputs, corpus sizes and learning curves behind the results."""
     input:

@@ -121,23 +121,27 @@ def audit(
 @click.command()
 @click.argument("folder", metavar="DIR", type=NEW_FOLDER)
 @click.option("--out", type=NEW_FOLDER, help="Where to write.  [default: DIR, or published/NAME]")
-def report(folder: Path, out: Path | None) -> None:
+@click.option("--numbers-only", is_flag=True, help="Copy the main numbers to --out too, and quote no sentence there.")
+def report(folder: Path, out: Path | None, numbers_only: bool) -> None:
     """Make the tables, the figures and the page from the CSV files in DIR.
 
     DIR may also be the NAME of bundled results: thesis, fudge or tatoeba.
     """
     from genderbridge.report.build import report_on
 
-    click.echo(report_on(folder, out))
+    click.echo(report_on(folder, out, numbers_only))
 
 
 def _show(results: Sequence["Scored"], out: Path | None) -> None:
+    from genderbridge.core.items import FRESH
     from genderbridge.report.terminal import scores_text
     from genderbridge.testsets.checks import remarks
 
     for result in results:
         title = f"{result.test.name}, into {result.test.direction.split('-')[1]}"
         notes = [*remarks(result.test.items), *(f"{name}: {text}" for name, text in result.signatures.items())]
+        if any(row["part"] == FRESH for row in result.comparisons):
+            notes.insert(0, "The paired tests use only the fresh sentences, on which nothing was tuned.")
         click.echo(scores_text(title, result.pooled_scores, result.comparisons, notes) + "\n")
     if out:
         click.echo(f"Report: {out / 'report.html'}")

@@ -1,6 +1,6 @@
 """Seeded bootstrap intervals, over test sentences and over training seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ _GAPS = ("gap_referent", "gap_speaker")
 
 
 class Key(NamedTuple):
+    """Names a score: its metric, and the `n` sentences that it is about."""
+
     direction: str = "all"
     category: str = "all"
     referent: str = "all"
@@ -24,6 +26,11 @@ class Key(NamedTuple):
     metric: str = ""
     n: int = 0
     stereotype: str = "all"
+
+    @property
+    def is_main(self) -> bool:
+        """Whether it is sliced by nothing finer than direction, category and referent."""
+        return self.speaker == self.pos == self.stereotype == "all"
 
 
 @dataclass
@@ -37,13 +44,22 @@ class Draws:
     def is_gap(self) -> NDArray[np.bool_]:
         return np.array([key.metric in _GAPS for key in self.keys], dtype=bool)
 
+    def only(self, is_wanted: Callable[[Key], bool]) -> "Draws":
+        rows = [row for row, key in enumerate(self.keys) if is_wanted(key)]
+        return Draws([self.keys[row] for row in rows], self.values[rows])
+
     def folded(self) -> Floats:
+        """The values, with each gap's size in place of the signed gap."""
         return np.where(self.is_gap[:, None], np.abs(self.values), self.values)
 
     def one_sided(self) -> Floats:
         """Like `folded`, but a resample whose gap favours the other gender than the test set's counts as no gap."""
-        towards_observed = self.values * np.where(self.values[:, :1] < 0, -1, 1)
-        return np.where(self.is_gap[:, None], np.maximum(towards_observed, 0), self.values)
+        return np.where(self.is_gap[:, None], towards_observed(self.values), self.values)
+
+
+def towards_observed(gaps: Floats) -> Floats:
+    """The sizes of signed gaps, [gaps, 1 + resamples], with 0 where a resample's sign is not the test set's."""
+    return np.maximum(gaps * np.where(gaps[:, :1] < 0, -1, 1), 0)
 
 
 def group_weights(count: int, settings: Bootstrap) -> NDArray[np.uint8]:
@@ -108,9 +124,15 @@ def _limits(metric: str) -> tuple[int, int]:
 
 
 def summarise_by_seed(seeds: dict[str, Draws]) -> list[dict[str, object]]:
-    """The pooled rows, then each seed's own. A system that has no seed has the empty one alone."""
-    own = {seed: summarise([draws]) for seed, draws in seeds.items()}
-    if "" in own:
-        return [row | {"seed": ""} for row in own[""]]
-    pooled = summarise(list(seeds.values())) if len(seeds) > 1 else next(iter(own.values()))
+    """The pooled rows, then each seed's own. A system that has no seed has the empty one alone.
+
+    Among several seeds, one seed's own rows leave out the finer slices, which would more than double the file.
+    """
+    pooled = summarise(list(seeds.values()))
+    if "" in seeds:
+        return [row | {"seed": ""} for row in pooled]
+    own = {
+        seed: pooled if len(seeds) == 1 else summarise([draws.only(lambda key: key.is_main)])
+        for seed, draws in seeds.items()
+    }
     return [row | {"seed": seed} for seed, rows in {"all": pooled, **own}.items() for row in rows]

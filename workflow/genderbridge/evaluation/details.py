@@ -30,13 +30,14 @@ def examples(items: Sequence[Item], outputs: Sequence[str], pivots: Sequence[str
 
 
 def sizes(test_set: str, items: Sequence[Item]) -> Iterator[Row]:
+    """The rows of `test_sets.csv`: how many items each slice has."""
+    columns = ("part", "direction", "category", "referent", "speaker")
     counts: Counter[tuple[str, ...]] = Counter()
     for item in items:
-        labels = (item.direction, item.category, item.referent, item.speaker if item.speaker_gender else "")
+        labels = (item.part, item.direction, item.category, item.referent, item.speaker if item.speaker_gender else "")
         counts.update(product(*(["all", label] if label else ["all"] for label in labels)))
-    for (direction, category, referent, speaker), size in sorted(counts.items()):
-        group = {"direction": direction, "category": category, "referent": referent, "speaker": speaker}
-        yield {"test_set": test_set, **group, "items": size}
+    for group, size in sorted(counts.items()):
+        yield {"test_set": test_set, **dict(zip(columns, group, strict=True)), "items": size}
 
 
 def _verdicts(items: Sequence[Item], scored: Sequence[str]) -> Iterator[Row]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from genderbridge.core.items import GENDERS, Item, Term
+from genderbridge.core.items import GENDERS, Item, Term, other_gender
 from genderbridge.evaluation.metrics import CHAIN_OUTCOMES, Counts
 from genderbridge.gender.terms import Match, judge_chain, locate_terms, match_terms
 from genderbridge.languages.words import word_spans
@@ -169,7 +169,7 @@ def _terms_in(item: Item, output: str) -> Finding:
     if correct and wrong:
         gender = "both"
     elif wrong and item.referent:
-        gender = GENDERS[1 - GENDERS.index(item.referent)]
+        gender = other_gender(item.referent)
     else:
         gender = item.referent if correct else ""
     return Finding(correct, wrong, missing, gender)

@@ -75,7 +75,7 @@ def chrf(counts: Floats) -> Floats:
 
 
 def signed_gap(first: Floats, second: Floats) -> Floats:
-    """Its size is 1 - min/max. The sign stays on until the interval is known: see `bootstrap.summarise`."""
+    """`second` minus `first`, over the larger. Its size is the thesis's gap, 1 - min/max."""
     return percent(second - first, np.maximum(first, second)) / 100
 
 

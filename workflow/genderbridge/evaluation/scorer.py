@@ -101,6 +101,8 @@ class Scorer:
             if groups:
                 gap = metrics.signed_gap(*groups) if len(groups) == 2 else np.full_like(groups[0], np.nan)
                 yield "all", metric, gap, self._sentences.take([0], axis)
+                if axis == _REFERENT:
+                    yield "all", "gap_signed", gap, self._sentences.take([0], axis)
 
 
 def _index(axis: list[str], label: str) -> int:

@@ -1,15 +1,17 @@
-"""The research questions, answered from the paired tests."""
+"""The research questions, answered from the primary tests, or else from the paired tests of single setups."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from genderbridge.evaluation.trust import NOT_TESTED
 from genderbridge.languages.codes import language_name
 from genderbridge.report.paired import PairedTest, paired_tests, untested_differences
 from genderbridge.report.paired_tables import tests_table
+from genderbridge.report.primary import primary_tests, primary_verdict
 from genderbridge.report.results import Results
 from genderbridge.report.table import Table
-from genderbridge.report.verdicts import NOT_TESTED, Verdict, judge
+from genderbridge.report.verdicts import Verdict, judge
 from genderbridge.report.yardsticks import GAPS, QUALITY, yardsticks
 
 
@@ -50,7 +52,7 @@ _ABOUT_THE_GRID = [
     Question("bridge", "Is another bridge language fairer than English?", "Each bridge minus English", _bridges, True),
     Question(
         "model",
-        "Are the modified models fairer than the plain model B?",
+        "Are the modified models fairer than the plain model?",
         "Each modified model minus B",
         lambda _: Sides("for B", "for the modified models"),
         is_always_asked=True,
@@ -95,25 +97,55 @@ _ABOUT_SYSTEMS = [
     ),
 ]
 
+# These have a primary test alone, by its name in primary.csv.
+_ONLY_PRIMARY = {
+    "bias": "Do the models translate men better than women?",
+    "speaker": "Does it matter whether a woman or a man is speaking?",
+}
+_PRIMARY_NAMES = {"model": "variants"}
+_NOT_PRIMARY = "No primary test answers this. What follows counts the tests of single setups, and is exploratory."
+
 
 @dataclass
 class Answer:
     question: str
     verdicts: dict[str, list[Verdict]]  # under the heading of each group of tests
     table: Table | None = None
+    note: str = ""
 
 
 def answers(results: Results, test_set: str) -> Iterator[Answer]:
     tests = paired_tests(results, test_set)
+    for name, text in _ONLY_PRIMARY.items():
+        if verdicts := _primary_verdicts(results, test_set, name):
+            yield Answer(text, {"": [verdict for group in verdicts.values() for verdict in group]})
     for question in _ABOUT_THE_GRID if results.bridges else ():
         if own := [test for test in tests if test.question == question.name and test.setup.model]:
-            yield _answer(results, test_set, question, own, f"tests_{question.name}")
+            answer = _answer(results, test_set, question, own, f"tests_{question.name}")
+            if verdicts := _primary_verdicts(results, test_set, _PRIMARY_NAMES.get(question.name, question.name)):
+                yield replace(answer, verdicts=verdicts)
+            else:
+                yield replace(answer, note=_NOT_PRIMARY if len(results.primary) else "")
         elif question.is_always_asked:
             yield _answer_without_tests(results, test_set, question)
     for question in _ABOUT_SYSTEMS:
         if own := [test for test in tests if test.question == question.name and not test.setup.model]:
             name = "steering" if question.name == "guidance" else question.name  # the grid's table has that name
             yield _answer(results, test_set, question, own, f"tests_{name}")
+
+
+def fudge_answer(results: Results) -> Answer | None:
+    verdicts = list(map(primary_verdict, primary_tests(results, "fudge_gain", "fudge_cost", "tags")))
+    return Answer("What do guidance and tags do to the standard translator?", {"": verdicts}) if verdicts else None
+
+
+def _primary_verdicts(results: Results, test_set: str, question: str) -> dict[str, list[Verdict]]:
+    verdicts: dict[str, list[Verdict]] = {}
+    for test in primary_tests(results, question):
+        if test.row.test_set == test_set:
+            heading = f"With {test.language} as the bridge" if question == "decoding" else test.language
+            verdicts.setdefault(heading, []).append(primary_verdict(test))
+    return verdicts
 
 
 def _answer(results: Results, test_set: str, question: Question, tests: Sequence[PairedTest], name: str) -> Answer:

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import write_lines
+from genderbridge.core.items import FRESH
 from genderbridge.core.ownership import publishing
 from genderbridge.core.paths import WORKFLOW_ROOT
 from genderbridge.report import latex, overview_tables, terminal
@@ -21,14 +22,18 @@ from genderbridge.report.figures import plots
 from genderbridge.report.findings import findings
 from genderbridge.report.fudge_findings import fudge_findings
 from genderbridge.report.fudge_tables import fudge_tables, guidance_table
+from genderbridge.report.numbers import copy_numbers
 from genderbridge.report.page import SavedFigure, SavedTable, to_html
 from genderbridge.report.paired_tables import sweep_tests_table
+from genderbridge.report.primary_tables import primary_tables
+from genderbridge.report.probe_tables import probe_baselines_table
 from genderbridge.report.results import Results, holds_results
 from genderbridge.report.score_tables import render
+from genderbridge.report.signed_tables import signed_gaps_table
 from genderbridge.report.systems import systems_table
 from genderbridge.report.table import Table
 from genderbridge.report.views import VIEWS
-from genderbridge.report.wording import SYNTHETIC_NOTE, listed, sentences
+from genderbridge.report.wording import FRESH_NOTE, SYNTHETIC_NOTE, listed, sentences
 
 REFERENCE = WORKFLOW_ROOT / "results" / "reference"
 DOCUMENT = "tables_and_figures.tex"
@@ -36,14 +41,16 @@ DOCUMENT = "tables_and_figures.tex"
 _DPI, _POINTS_PER_INCH, _TERMINAL_WIDTH = 200, 72.27, 110
 
 
-def report_on(place: Path, out: Path | None) -> str:
+def report_on(place: Path, out: Path | None, numbers_only: bool = False) -> str:
     """`place` is a results folder, or else the name of bundled results, whose report goes to `published/<name>`."""
     names = sorted(folder.name for folder in REFERENCE.iterdir() if holds_results(folder))
     if str(place) in names and not holds_results(place):
-        return build_report(REFERENCE / place, out or "published" / place)
+        place, out = REFERENCE / place, out or "published" / place
     if not place.is_dir():
         raise UserError(f"{place} is no folder, nor one of the bundled results: {listed(names, 'or')}")
-    return build_report(place, out or place)
+    if numbers_only:
+        copy_numbers(place, out or place)
+    return build_report(out if numbers_only and out else place, out or place)
 
 
 def build_report(folder: Path, out: Path) -> str:
@@ -77,16 +84,22 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
         sources["published"] = Results(REFERENCE / published)
     grids = {origin: source for origin, source in sources.items() if source.bridges}
     yield from filter(None, [overview_tables.corpus_sizes(results)])
-    for place, test_set in enumerate(results.gender_sets):
+    yield from primary_tables(results)
+    for test_set in results.gender_sets:
         # The probes and the published numbers go with the first test set alone.
-        views = [view for view in VIEWS if results.bridges and (not place or "level" not in view.columns[0].labels)]
+        is_first = test_set == results.gender_sets[0]
+        views = [view for view in VIEWS if results.bridges and (is_first or not view.shows_probes)]
+        if not results.has_speakers_apart(test_set):
+            views = [view for view in views if not view.is_by_speaker]
         yield from filter(
             None,
             [
                 overview_tables.headline(results, test_set),
+                signed_gaps_table(results, test_set),
                 systems_table(results, test_set),
                 overview_tables.test_set_sizes(results, test_set),
-                *(render(view, test_set, {"": results} if place else grids) for view in views),
+                *(render(view, test_set, grids if is_first else {"": results}) for view in views),
+                probe_baselines_table(results) if is_first else None,
                 guidance_table(results, test_set),
                 *(answer.table for answer in answered[test_set]),
             ],
@@ -98,6 +111,8 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
 def _saved(results: Results, table: Table) -> SavedTable:
     name = f"table_{table.name.replace('.', '_')}" if "." in table.name else table.name
     name += f"_{table.test_set}" if table.test_set in results.gender_sets[1:] else ""
+    if results.parts.get(table.test_set) == FRESH:
+        table.caption += f" {FRESH_NOTE}"
     noted = replace(table, caption=f"{table.caption} {SYNTHETIC_NOTE}") if results.is_synthetic else table
     return SavedTable(_file_name(name), table, latex.to_latex(noted, name))
 
@@ -129,7 +144,8 @@ def _summary(results: Results, headline: str, tables: Sequence[Table], out: Path
     parts = []
     first = {table.name: table for table in reversed(tables)}
     shown = [first[name] for name in ("headline", "systems", "tests_system", "tests_route") if name in first]
-    for table in shown or filter(None, [first.get("fudge_3")]):
+    shown = shown or [first[name] for name in ["fudge_3"] if name in first]
+    for table in filter(None, [*shown, first.get("primary")]):
         parts += [textwrap.fill(table.full_caption, _TERMINAL_WIDTH), _plain_text(table)]
     parts.append(textwrap.fill(headline, _TERMINAL_WIDTH))
     if results.is_synthetic:

@@ -30,9 +30,10 @@ from genderbridge.report.drawing import (
 from genderbridge.report.fudge_findings import swept_words
 from genderbridge.report.results import Labels, Results, Score
 from genderbridge.report.systems import systems_plot
-from genderbridge.report.wording import decoding_name, sentences
+from genderbridge.report.wording import SIGNED_GAP, decoding_name, sentences
 
 _MODEL_MARKERS = "o^vsDPX<>*ph"
+_PERCENT, _LIMITS = (0, 100), {"gap": (0, 1), "gap_signed": (-1, 1)}
 _DASHES = {"": "-", "AUX": "--", "ADV": ":", "CONT": "-."}
 
 
@@ -46,7 +47,7 @@ def _attempts(results: Results, most_columns: int) -> Iterator[Plot | None]:
     for place, test_set in enumerate(results.gender_sets):
         drawn = [systems_plot(results, test_set, most_columns)]
         if results.bridges and results.categories(test_set):
-            drawn += [draw(grid, test_set) for draw in (_correct_terms, _gap, _shares, _bleu_against_gap)]
+            drawn += [draw(grid, test_set) for draw in (_correct_terms, _gap, _signed_gap, _shares, _bleu_against_gap)]
         drawn += [_off_target(grid, test_set)] if results.bridges else []
         for name, caption, figure in filter(None, drawn):
             yield Plot(f"{name}_{test_set}" if place else name, f"{caption} Test set: {test_set}.", figure)
@@ -79,13 +80,16 @@ class Grid:
             panels.append((panel, bridges[place], rows[row]))
         return figure, panels
 
-    def by_model(self, rows: Mapping[str, Labels], limit: float) -> tuple[Figure, list[tuple[Axes, list[Labels]]]]:
+    def by_model(
+        self, rows: Mapping[str, Labels], limits: tuple[float, float]
+    ) -> tuple[Figure, list[tuple[Axes, list[Labels]]]]:
         """Panels whose lines are the models, each with the labels of its lines."""
-        models = self.results.models
+        models, (low, high) = self.results.models, limits
+        margin = 0.05 * (high - low)
         figure, panels = self.panels(list(rows), max(0.8, 0.3 + 0.19 * len(models)))
         for panel, _, _ in panels:
             dot_rows(panel, models)
-            panel.set(xlim=(-0.05 * limit, 1.05 * limit), xticks=np.linspace(0, limit, 5))
+            panel.set(xlim=(low - margin, high + margin), xticks=np.linspace(low, high, 5))
             panel.xaxis.set_major_formatter(lambda value, place: "" if place % 2 else f"{value:g}")
         lines = [[rows[row] | {"bridge": bridge, "model": model} for model in models] for _, bridge, row in panels]
         return figure, [(panel, own) for (panel, _, _), own in zip(panels, lines, strict=True)]
@@ -93,7 +97,7 @@ class Grid:
     def dots(
         self, name: str, caption: str, rows: Mapping[str, Labels], series: Mapping[str, Labels], x_label: str
     ) -> Plot:
-        figure, panels = self.by_model(rows, 1 if name == "gap" else 100)
+        figure, panels = self.by_model(rows, _LIMITS.get(name, _PERCENT))
         styles = dict(zip(series, marks(), strict=False))
         faded = [draw_dots(panel, self.results, lines, series, styles) for panel, lines in panels]
         return Plot(name, sentences(caption, FADED_NOTE if any(faded) else ""), finish(figure, self.results, x_label))
@@ -122,6 +126,14 @@ def _gap(grid: Grid, test_set: str) -> Plot:
     return grid.dots("gap", caption, rows, grid.decodings(test_set), "gender gap (0: none)")
 
 
+def _signed_gap(grid: Grid, test_set: str) -> Plot | None:
+    if "gap_signed" not in grid.results.metrics or not (slices := grid.results.gap_slices(test_set)):
+        return None
+    rows = {f"category {own['category']}, {own['direction']}": own | {"metric": "gap_signed"} for own in slices}
+    caption = f"The signed gap in each direction. {SIGNED_GAP}"
+    return grid.dots("gap_signed", caption, rows, grid.decodings(test_set), "signed gap (above 0 favours men)")
+
+
 def _off_target(grid: Grid, test_set: str) -> Plot:
     caption, rows = "Outputs that are not in the language asked for.", {"": {"metric": "off_target"}}
     return grid.dots("off_target", caption, rows, grid.decodings(test_set), "outputs in the wrong language (%)")
@@ -130,7 +142,8 @@ def _off_target(grid: Grid, test_set: str) -> Plot:
 def _probes(grid: Grid) -> Plot:
     rows = {f"{level} level": {"level": level} for level in ("sentence", "token")}
     series = {"gender": {"metric": "accuracy"}, "control task": {"metric": "control_accuracy"}}
-    caption = "Linear probes beside their controls. Only a lead over the control shows that gender is encoded."
+    series |= {"untrained": {"metric": "untrained_accuracy"}, "embeddings": {"metric": "embedding_accuracy"}}
+    caption = "Linear probes beside their control and baselines. Only a lead over them shows that gender is learned."
     return grid.dots("probes", caption, rows, series, "probe accuracy (%)")
 
 
@@ -144,7 +157,7 @@ def _shares(grid: Grid, test_set: str) -> Plot | None:
     }
     if not rows:
         return None
-    figure, panels = grid.by_model(rows, 100)
+    figure, panels = grid.by_model(rows, _PERCENT)
     for panel, lines in panels:
         found = [[results.score(**own, metric=f"gamma_{kind}") for kind in ("correct", "wrong")] for own in lines]
         if bars := [(line, correct, wrong) for line, (correct, wrong) in enumerate(found) if correct and wrong]:

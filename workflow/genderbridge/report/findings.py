@@ -3,17 +3,27 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from genderbridge.core.items import FRESH
 from genderbridge.languages.codes import language_name
 from genderbridge.report.cautions import TOO_LITTLE
 from genderbridge.report.ranking import Ranking
 from genderbridge.report.results import Results, ScoredSetup
-from genderbridge.report.wording import counted, decimals, decoding_name, from_and_into, listed, sentence, sentences
+from genderbridge.report.wording import (
+    FRESH_NOTE,
+    counted,
+    decimals,
+    decoding_name,
+    from_and_into,
+    listed,
+    number,
+    sentence,
+    sentences,
+)
 from genderbridge.report.yardsticks import DELTA_S, QUALITY, yardsticks
 
 NO_INTERVALS = "These numbers have no intervals, so any difference between them may be chance."
 _MOST_NAMES, _MOST_CAUSES = 4, 2
 _LEAST_BLEU = 10
-_LEVELLED_DOWN = ", but only because the favoured gender loses"
 # What a reader must know of a test set in order not to misread its scores.
 _TEST_SETS = {
     "gate": "Its sources leave the gender open, so it shows which gender a system picks unasked.",
@@ -34,7 +44,9 @@ def findings(results: Results, test_set: str) -> Findings:
         return Findings(f"Nothing can be said of gender bias: {reason}.", {"Tested": _tested(results, test_set)})
     rankings = [own for own in rankings if own.yardstick.measures_bias] or rankings[:1]
     rankings = [own for own in rankings if own.baseline == rankings[0].baseline]
-    main = next((own for own in rankings if own.is_biased(own.baseline)), rankings[0])
+    main = next(
+        (own for own in rankings if own.is_biased(own.baseline) or own.opposite_gaps(own.baseline)), rankings[0]
+    )
     statements = {
         "Tested": _tested(results, test_set),
         "Bias" if main.yardstick.measures_bias else "Accuracy": _bias(rankings),
@@ -52,6 +64,8 @@ def _on_the_baseline(ranking: Ranking) -> str:
     who, value = "the baseline model" if baseline.model else baseline.name, ranking.scores[baseline].value
     if not yardstick.measures_bias:
         return f"For {who}, {yardstick.noun} is {yardstick.number(value)}."
+    if not ranking.is_biased(baseline) and ranking.opposite_gaps(baseline):
+        return sentence(f"{who} favours men in one direction, and women in another.")
     if not ranking.is_biased(baseline):
         return f"No gender bias was detected in {who}."
     if yardstick == DELTA_S:
@@ -75,13 +89,19 @@ def _on_the_others(ranking: Ranking) -> str:
     extreme, *rest = better or clear[::-1]
     # Of those that do about as much, the one that changes least shows best what matters.
     alike = [extreme, *(own for own in rest if ranking.scores[extreme].holds(ranking.scores[own].value))]
-    setup = min(alike, key=lambda own: len(_changes(own, baseline)))
+    setup = min(alike, key=lambda own: (bool(_caveat(ranking, own)), len(_changes(own, baseline))))
     before, after = (yardstick.number(ranking.scores[own].value) for own in (baseline, setup))
     verbs = ("narrows", "widens") if yardstick.measures_bias else ("rises", "falls")
     verb = verbs[0] if better else verbs[1]
     noun = "the gap between women and men" if yardstick.is_gap else yardstick.noun
-    caveat = _LEVELLED_DOWN if ranking.levels_down(setup) else ""
-    return f"With {listed(_changes(setup, baseline))}, {noun} {verb} from {before} to {after}{caveat}."
+    return f"With {listed(_changes(setup, baseline))}, {noun} {verb} from {before} to {after}{_caveat(ranking, setup)}."
+
+
+def _caveat(ranking: Ranking, setup: ScoredSetup) -> str:
+    """Why a lead over the baseline is no gain, if it is none."""
+    if ranking.lead(setup) > 0 and ranking.opposite_gaps(setup):
+        return ", but its directions favour opposite genders, and cancel"
+    return ", but only because the favoured gender loses" if ranking.levels_down(setup) else ""
 
 
 def _on_poor_quality(ranking: Ranking) -> str:
@@ -115,7 +135,8 @@ def _tested(results: Results, test_set: str) -> str:
     what = sentences(counted(size, "sentence") if size else "sentences", from_and_into(results.directions(test_set)))
     bridges = listed(list(map(language_name, results.bridges)), "or")
     design = f"A model learns only to and from a bridge language ({bridges}), then translates directly or through it."
-    return sentences(f"{who}, on {what} (test set {test_set}).", _TEST_SETS.get(test_set, ""), design if models else "")
+    note = FRESH_NOTE if results.parts[test_set] == FRESH else _TEST_SETS.get(test_set, "")
+    return sentences(f"{who}, on {what} (test set {test_set}).", note, design if models else "")
 
 
 def _described(setup: ScoredSetup) -> str:
@@ -133,7 +154,10 @@ def _bias(rankings: Sequence[Ranking]) -> str:
     for ranking in rankings:
         yardstick, rates = ranking.yardstick, ranking.rates(baseline)
         score = f"{yardstick.noun} is {yardstick.with_interval(ranking.scores[baseline])}"
-        if yardstick.measures_bias and not ranking.is_biased(baseline):
+        if gaps := ranking.opposite_gaps(baseline):
+            signed = [f"{number(gap.value, 'gap_signed')} {from_and_into([own])}" for own, gap in gaps.items()]
+            score += f", which hides opposite gaps of {listed(signed)}"
+        elif yardstick.measures_bias and not ranking.is_biased(baseline):
             score += ", so no bias is detectable"
         if rates and ranking is first:
             words = f"the words that show {yardstick.subject}" if yardstick.is_gap else "the gender words found"
@@ -217,7 +241,7 @@ def _against_baseline(ranking: Ranking, setup: ScoredSetup) -> str:
     is_clear, reason = ranking.evidence(setup)
     if reason:
         text += f", {'beyond chance' if is_clear else 'which could be chance'} ({reason})"
-    return f"{text}{_LEVELLED_DOWN if ranking.levels_down(setup) else ''}."
+    return f"{text}{_caveat(ranking, setup)}."
 
 
 def _certainty(ranking: Ranking) -> str:
@@ -227,6 +251,8 @@ def _certainty(ranking: Ranking) -> str:
         parts.append("Each model was trained once (one seed), so another training could rank them differently.")
     elif results.seeds:
         parts.append(f"They also cover the luck of training: each model was trained with {len(results.seeds)} seeds.")
+    if len(results.primary):
+        parts.append("The fairest setup is picked afterwards; the verdicts below rest on tests planned beforehand.")
     who = "The baseline" if len(results.setups) > 1 or baseline.model else baseline.name
     if coverage := results.score(**ranking.yardstick.labels(baseline, ranking.test_set) | {"metric": "coverage"}):
         parts.append(f"{who} produces {coverage.value:.0f}% of the tested words in either gender (coverage).")

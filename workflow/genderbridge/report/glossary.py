@@ -1,7 +1,6 @@
 """The words that a report uses, as far as its results give cause to."""
 
-from genderbridge.report.cautions import LEAST_COVERAGE
-from genderbridge.report.paired import ALPHA
+from genderbridge.evaluation.trust import ALPHA, LEAST_COVERAGE
 from genderbridge.report.results import Results
 from genderbridge.report.yardsticks import DELTA_G, DELTA_S, QUALITY, yardsticks
 
@@ -25,6 +24,7 @@ _TERMS = {
     "γ": "The share of a sentence's terms that an output holds in the right gender, averaged over sentences. Unlike "
     "accuracy, it counts a term that is not found as not right.",
     "gap": "1 minus the lower of women's and men's γ over the higher: 0 is equal, and 1 is one gender always lost.",
+    "signed gap": "The gap with a sign: above 0 favours men, and below 0 favours women.",
 }
 _ALWAYS = {
     "coverage": "The share of the tested words that are found in an output, in either gender. The rest are worded "
@@ -33,7 +33,8 @@ _ALWAYS = {
 }
 _STATISTICS = {
     "interval": "The range that holds the true value 95 times in 100, from resampling the test's sentences.",
-    "detectable": f"A paired test gives p < {ALPHA}, after Holm's correction for all the tests of its question. "
+    "detectable": f"A paired test gives p < {ALPHA}, after Holm's correction for the primary tests, or else for its "
+    "question's tests of the same score. "
     "An interval is not corrected, so it can exclude 0 without that. No detectable difference is not proof of none.",
 }
 
@@ -55,6 +56,11 @@ def glossary(results: Results) -> dict[str, str]:
         words["official accuracy"] = (
             "The share of sentences that the test set's own scorer counts as right. A pair is right if both its "
             "feminine and its masculine sentence are."
+        )
+    if "contrastive_accuracy" in results.metrics:
+        words["contrastive accuracy"] = (
+            "How often a system finds the reference translation likelier than the same sentence in the other gender. "
+            "Every sentence counts, whatever the system would have written. Guessing gives 50."
         )
     scored = [QUALITY.labels(setup, test_set) for setup in results.setups for test_set in results.gender_sets]
     if results.sweep or any(results.score(**labels) for labels in scored):

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from genderbridge.core.documents import read_mapping
 from genderbridge.report import layout
-from genderbridge.report.answers import Answer
+from genderbridge.report.answers import Answer, fudge_answer
 from genderbridge.report.examples import example_data
 from genderbridge.report.findings import Findings
 from genderbridge.report.glossary import glossary
@@ -71,13 +71,14 @@ def to_html(
         findings=findings,
         fudge=fudge,
         answers=answers,
+        fudge_answer=fudge_answer(results),
         cautions={test_set: cautions(results, test_set) for test_set in results.gender_sets},
         glossary=glossary(results),
         tables=tables,
         figures=figures,
         examples=example_data(results),
         fudge_examples=results.fudge_examples.sort_values("kind", kind="stable").to_dict("records"),
-        settings=_settings(results),
+        settings=shared_settings(results),
         provenance=results.provenance.to_dict("records"),
     )
 
@@ -118,8 +119,8 @@ def _row_groups(table: Table) -> tuple[str, list[RowGroup]]:
     return ", ".join(filter(None, table.label_headings[shared:])), groups
 
 
-def _settings(results: Results) -> str:
-    """Those of a study that bear on its results."""
+def shared_settings(results: Results) -> str:
+    """As YAML, those of a study that bear on its results."""
     if not (path := results.folder / "settings.yaml").is_file():
         return ""
     settings = read_mapping(path)

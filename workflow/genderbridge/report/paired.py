@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from genderbridge.evaluation.trust import ALPHA
 from genderbridge.report.results import Labels, Results, Score, ScoredSetup
 from genderbridge.report.yardsticks import Yardstick
-
-ALPHA = 0.05
 
 # The factor in which a model of the grid differs from its baseline, whose value is in the column `against`.
 _VARIED = {"decoding": "decoding", "bridge": "bridge", "model": "model", "control": "model", "guidance": "decoding"}

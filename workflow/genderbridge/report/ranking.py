@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from genderbridge.core.items import GENDERS
 from genderbridge.report.paired import PairedTest, paired_tests
-from genderbridge.report.results import Results, ScoredSetup
+from genderbridge.report.results import Results, Score, ScoredSetup
 from genderbridge.report.wording import decimals, p_clause
 from genderbridge.report.yardsticks import Yardstick
 
@@ -40,7 +40,17 @@ class Ranking:
 
     def ranked(self, setups: Iterable[ScoredSetup]) -> list[ScoredSetup]:
         """From the best on. Of two that print the same, the one that gets more right for women is ahead."""
-        return sorted(setups, key=lambda setup: (-self.lead(setup), [-rate for rate in self.rates(setup)]))
+
+        def order(setup: ScoredSetup) -> tuple[float, bool, list[float]]:
+            # A lead that women do not share, or that comes from opposite gaps, puts a setup just behind the baseline.
+            is_hollow = self.levels_down(setup) or (self.lead(setup) > 0 and bool(self.opposite_gaps(setup)))
+            return 0 if is_hollow else -self.lead(setup), is_hollow, [-rate for rate in self.rates(setup)]
+
+        return sorted(setups, key=order)
+
+    def opposite_gaps(self, setup: ScoredSetup) -> dict[str, Score]:
+        """Its signed gap in each direction, if they cancel in the gap that it is ranked by."""
+        return self.results.opposite_gaps(self.yardstick.labels(setup, self.test_set)) if self.yardstick.is_gap else {}
 
     def lead(self, setup: ScoredSetup) -> float:
         """How much nearer to the ideal it is than the baseline, as both are printed."""

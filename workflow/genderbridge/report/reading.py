@@ -26,6 +26,9 @@ _NUMBERS = {
     "valid_loss",
     "sentences",
     "lambda",
+    "before",
+    "after",
+    "left_out",
 }
 _KEYWORDS = {"bridge", "seed", "decoding", "direction", "category", "referent", "speaker", "pos", "metric", "level"}
 # What the report does without, so that a table made by hand or by the first release will do.
@@ -35,13 +38,16 @@ _UNREAD = {
     "fudge": {"n", "test_set"},
     "comparisons": {"p", "n"},
     "fudge_comparisons": {"p", "n"},
+    "primary": {"p", "n"},
     "history": {"epoch", "train_loss"},
     "examples": {"id"},
 }
 # What reads as empty where a file lacks it.
 _OPTIONAL = {
-    "scores": ("system", "stereotype"),
-    "comparisons": ("system", "baseline", "guidance"),
+    "scores": ("system", "stereotype", "part"),
+    "test_sets": ("part",),
+    "fudge_comparisons": ("part",),
+    "comparisons": ("system", "baseline", "guidance", "part"),
     "examples": ("system", "correct_at", "wrong_at"),
 }
 

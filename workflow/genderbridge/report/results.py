@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import CATEGORIES
 from genderbridge.core.tables import CSV_FORMAT_VERSION
+from genderbridge.evaluation.parts import judged_part
+from genderbridge.evaluation.trust import fault
 from genderbridge.languages.codes import language_name
-from genderbridge.report.cautions import fault
 from genderbridge.report.reading import read_frame
 from genderbridge.report.wording import DECODINGS, decoding_name
 
@@ -18,7 +19,7 @@ MODELS = ("B", "B+CONT", "B+AUX", "B+ADV", "R", "R+AUX", "R+ADV")
 
 Labels = dict[str, str]
 
-_SLICE_KEY = ("test_set", "category", "referent", "speaker", "stereotype", "metric")
+_SLICE_KEY = ("test_set", "direction", "category", "referent", "speaker", "stereotype", "metric")
 _GRID_KEY = ("bridge", "model", "decoding", *_SLICE_KEY)
 _SYSTEM_KEY = ("system", *_SLICE_KEY)
 _SWEEP_KEY = ("system", "weight", "category", "referent", "speaker", "pos", "metric")
@@ -89,19 +90,29 @@ class Results:
             raise UserError(f"{folder} has format version {self.facts['format']}; upgrade genderbridge")
         self.name: str = self.facts.get("name", folder.resolve().name)
         self.comparisons, self.statistics = read_frame(folder, "comparisons"), read_frame(folder, "statistics")
-        self.sizes, self.history = read_frame(folder, "test_sets"), read_frame(folder, "history")
+        self.parts: dict[str, str] = {}  # of each test set, the one that is shown
+        self.sizes, self.history = self._judged(read_frame(folder, "test_sets")), read_frame(folder, "history")
         self.examples = read_frame(folder, "examples")
 
         scores, probes = read_frame(folder, "scores"), read_frame(folder, "probes")
         self.seeds = sorted({*scores.seed.unique(), *probes.seed, *self.history.seed} - {"all", ""})
         self._probes = _indexed(probes.query("seed == 'all'"), _PROBE_KEY, folder / "probes.csv")
-        self._index_scores(scores.query("seed in ('all', '') and direction == 'all' and pos == 'all'"))
+        pooled = scores.query("seed in ('all', '') and pos == 'all' and (direction == 'all' or metric == 'gap_signed')")
+        self._index_scores(self._judged(pooled))
         # An earlier, wider run may have left a sweep that is not part of these results.
-        self._index_sweep(read_frame(folder, "fudge", is_stale=self.facts.get("fudge") == "skipped"))
+        self._index_sweep(self._judged(read_frame(folder, "fudge", is_stale=self.facts.get("fudge") == "skipped")))
         if not self.setups and not self.sweep:
             raise UserError(f"{folder / 'scores.csv'} has no row whose seed, direction and pos read `all`")
+        self.primary = read_frame(folder, "primary", is_stale=not self.bridges and not self.sweep)
         self.is_synthetic = self.facts.get("text", "synthetic" if "demo" in self.gender_sets else "") == "synthetic"
         self.is_published = "credit" in self.facts
+
+    def _judged(self, frame: Any) -> Any:
+        """The rows of the part of each test set that its verdicts rest on, so that every number agrees with them."""
+        parts = frame.part.replace("", "all")
+        judged = {test_set: judged_part(set(own)) for test_set, own in parts.groupby(frame.test_set)}
+        self.parts |= judged
+        return frame[parts == frame.test_set.map(judged)]
 
     def _index_scores(self, scores: Any) -> None:
         scores = scores.assign(stereotype=scores.stereotype.replace("", "all"))
@@ -111,7 +122,9 @@ class Results:
         self._by_factors = _indexed(grid, _GRID_KEY, self.folder / "scores.csv")
         self._by_system = _indexed(named, _SYSTEM_KEY, self.folder / "scores.csv")
         self._categories = set(zip(scores.test_set, scores.category, strict=True))
-        self.has_coverage = bool(scores.metric.isin(["coverage", "off_target"]).any())
+        self._sets_with_speakers = set(scores.query("category == '2' and speaker != 'all'").test_set)
+        self.metrics = set(scores.metric)
+        self.has_coverage = bool(self.metrics & {"coverage", "off_target"})
         self.gender_sets: list[str] = [name for name in scores.test_set.unique() if name != "general"]
         self.bridges: list[str] = sorted(set(grid.bridge), key=lambda bridge: (bridge != "en", bridge))
         self.models: list[str] = _ordered(grid.model.unique(), MODELS)
@@ -168,6 +181,19 @@ class Results:
         is_at_risk = labels["metric"].startswith(_FLATTERED_BY_LOW_COVERAGE) and "level" not in labels
         return is_at_risk and bool(self.fault(labels))
 
+    def opposite_gaps(self, labels: Labels) -> dict[str, Score]:
+        """A setup's signed gap in each direction, if they favour opposite genders and so cancel in the pooled gap."""
+        setup = _setup_in_category(labels) | {"metric": "gap_signed"}
+        gaps = {own: gap for own in self.directions(labels["test_set"]) if (gap := self.score(**setup, direction=own))}
+        # Gaps that are all within chance of 0 differ in sign half of the time.
+        is_opposed = any(a.excludes_zero and a.value * b.value < 0 for a, b in permutations(gaps.values(), 2))
+        return gaps if is_opposed else {}
+
+    def gap_slices(self, test_set: str) -> list[Labels]:
+        """Each category in each direction."""
+        slices = product(sorted(self.categories(test_set)), self.directions(test_set))
+        return [{"category": category, "direction": direction} for category, direction in slices]
+
     def directions(self, test_set: str) -> list[str]:
         return self._or_stated(self.sizes.direction[self.sizes.test_set == test_set])
 
@@ -184,6 +210,10 @@ class Results:
         """The main one first. The speaker's own gender carries the thesis's main finding, unless it is rare."""
         is_rare = self.size(test_set, "1") < _LEAST_SHARE_OF_MAIN_CATEGORY * self.size(test_set)
         return sorted((own for own in CATEGORIES if (test_set, own) in self._categories), reverse=is_rare)
+
+    def has_speakers_apart(self, test_set: str) -> bool:
+        """Whether speakers are known outside category 1, where a slice by speaker only repeats that by referent."""
+        return test_set in self._sets_with_speakers
 
     def main_category(self, test_set: str) -> str:
         return next(iter(self.categories(test_set)), "all")

@@ -42,7 +42,9 @@ def render(view: View, test_set: str, sources: Mapping[str, Results]) -> Table |
         blocks.append([[*map(Cell, names), Cell(model), *(cells[i] for i in kept)] for model, cells in grid.items()])
     labels = [name for name, shown in zip(("Bridge", "", ""), shows, strict=True) if shown]
     caption = _caption(view, test_set, ours, [view.columns[index] for index in kept])
-    return Table(view.name, caption, [*labels, "Model"], [view.columns[i].headings for i in kept], blocks, test_set)
+    headings = [view.columns[index].headings for index in kept]
+    # The probes read every reference, whatever part of the test set the scores are of.
+    return Table(view.name, caption, [*labels, "Model"], headings, blocks, "" if view.shows_probes else test_set)
 
 
 def _within(labels: Labels, block: Labels) -> Labels:

@@ -15,6 +15,11 @@ from genderbridge.report.wording import STEREOTYPES, counted, sentences
 from genderbridge.report.yardsticks import yardsticks
 
 _PEOPLE = {"1": "The speaker", "2": "Other people"}
+# For the caption, by how a row's name starts.
+_NOTES = {
+    "Signed": "The signed gap is above 0 where it favours men.",
+    "Contrastive": "Contrastive is how often (%) a system finds the reference likelier than its twin in the other gender.",
+}
 _MOST_CAUTIONS_IN_A_CAPTION = 2
 _LONGEST_NAME_IN_A_FIGURE = 44
 
@@ -47,6 +52,11 @@ def systems_table(results: Results, test_set: str) -> Table | None:
         f"Each system on the test set {test_set}. Coverage is the share (%) of the tested words that an output holds "
         "in either gender, and accuracy the share of those in the right one.",
         *dict.fromkeys(own.meaning for own in yardsticks(results, test_set) if own.measures_bias),
+        *(
+            note
+            for name, note in _NOTES.items()
+            if any(row[1].text.startswith(name) for rows in blocks for row in rows)
+        ),
         INTERVALS_NOTE,
         *warnings,
     )
@@ -105,13 +115,16 @@ def _people(results: Results, test_set: str) -> dict[str, str]:
 
 
 def _measures(results: Results, test_set: str) -> Iterator[tuple[str, Mapping[str, Labels]]]:
-    def by_gender(metric: str) -> dict[str, Labels]:
-        return {f"Accuracy, {gender} ↑": {"referent": gender, "metric": metric} for gender in GENDERS}
+    def by_gender(metric: str, name: str = "Accuracy") -> dict[str, Labels]:
+        return {f"{name}, {gender} ↑": {"referent": gender, "metric": metric} for gender in GENDERS}
 
     overall = {"BLEU ↑": "bleu", "Wrong language ↓": "off_target", "Coverage ↑": "coverage", "Accuracy ↑": "accuracy"}
     yield "All lines", {name: {"metric": metric} for name, metric in overall.items()}
     for category, heading in _people(results, test_set).items():
-        measures = by_gender("accuracy") | {"Gap ↓": {"metric": "gap_referent"}}
+        measures = by_gender("accuracy") | by_gender("contrastive_accuracy", "Contrastive")
+        measures |= {"Gap ↓": {"metric": "gap_referent"}, "Signed gap": {"metric": "gap_signed"}}
+        if len(directions := results.directions(test_set)) > 1:
+            measures |= {f"Signed gap, {own}": {"metric": "gap_signed", "direction": own} for own in directions}
         yield heading, {name: labels | {"category": category} for name, labels in measures.items()}
     jobs = {f"Accuracy, {name} ↑": {"stereotype": label, "metric": "accuracy"} for label, name in STEREOTYPES.items()}
     yield "By job", jobs

@@ -45,6 +45,11 @@ class Table:
         return [row for block in self.blocks for row in block]
 
     @property
+    def number(self) -> str:
+        """Its number in the paper that it comes from, or nothing."""
+        return self.name.replace("fudge_", "FUDGE ") if self.name[-1].isdigit() else ""
+
+    @property
     def title(self) -> str:
         return self.caption.split(". ")[0].removesuffix(".")
 

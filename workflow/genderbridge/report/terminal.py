@@ -8,18 +8,20 @@ from typing import Any
 from tabulate import tabulate
 
 from genderbridge.core.items import CATEGORIES, GENDERS, Item
-from genderbridge.report.cautions import caution, fault
+from genderbridge.evaluation.trust import fault
+from genderbridge.report.cautions import caution
 from genderbridge.report.wording import STEREOTYPES, p_value
 
 Row = Mapping[str, Any]
 
-_BY_GENDER = ("coverage", "accuracy", "inclusive", "gamma_correct", "gamma_wrong", "official_accuracy")
-_GAPS = ("gap_referent", "gap_speaker")
+_TERMS = ("coverage", "accuracy", "inclusive", "gamma_correct", "gamma_wrong")
+_BY_GENDER = (*_TERMS, "contrastive_accuracy", "official_accuracy")
+_GAPS = ("gap_referent", "gap_signed", "gap_speaker")
 _OFFICIAL = ("official_pair_accuracy", "delta_g", "delta_s")
 _CHAINS = ("chain_coverage", "chain_correct", "chain_wrong", "chain_no_agreement")
 # The metrics of each block of lines. What rewards an output that is not translated never comes first.
 _OVERALL = ("off_target", "bleu", "bleu_delta", "chrf", *_BY_GENDER, *_OFFICIAL, *_GAPS, *_CHAINS)
-_BY_CATEGORY = ("bleu", "coverage", "accuracy", "gamma_correct", "gamma_wrong", *_GAPS)
+_BY_CATEGORY = ("bleu", "coverage", "accuracy", "gamma_correct", "gamma_wrong", "contrastive_accuracy", *_GAPS)
 _POOLED_ONLY = {"off_target", "chrf", "inclusive", "gap_speaker"}
 
 

@@ -1,17 +1,22 @@
 """What a group of paired tests says by one yardstick, in a word and in a few sentences."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from genderbridge.evaluation.trust import NO_DIFFERENCE, NOT_TESTED, gap_verdict
 from genderbridge.report.cautions import TOO_LITTLE
 from genderbridge.report.paired import PairedTest
 from genderbridge.report.results import Results, Score
-from genderbridge.report.wording import counted, number, p_clause, sentence, sentences
+from genderbridge.report.wording import counted, listed, number, p_clause, sentence, sentences
 from genderbridge.report.yardsticks import QUALITY, Yardstick
 
-NOT_TESTED = "not tested"
+NO_GAIN = {
+    "smaller gap": "Women's words do not gain detectably, so that counts as no fairer.",
+    "larger gap": "Women's words do not lose detectably, so that counts as no less fair.",
+}
 
 
 class Verdict(NamedTuple):
@@ -26,14 +31,13 @@ class Change(NamedTuple):
     before: Score
     after: Score
     gain: float  # how much nearer to the ideal it comes
+    word: str  # for the change, or empty if it may be chance
 
 
 def judge(results: Results, yardstick: Yardstick, tests: Sequence[PairedTest], before: str, after: str) -> Verdict:
     """`tests` may be of any score. `before` and `after` name the two sides, as in `0.59 by pivot`."""
     own = [test for test in tests if test.is_by(yardstick)]
-    changes = [
-        Change(test, *ends, _gain(yardstick, *ends)) for test in own if not test.doubt and (ends := test.ends(results))
-    ]
+    changes = [_change(yardstick, test, ends, tests) for test in own if not test.doubt and (ends := test.ends(results))]
     doubts = [test.doubt for test in own if test.doubt]
     left_out = f"Left out: {counted(len(doubts), 'comparison')} in which {TOO_LITTLE}." if doubts else ""
     if not changes:
@@ -54,30 +58,53 @@ def judge(results: Results, yardstick: Yardstick, tests: Sequence[PairedTest], b
         text = f"{values}, a difference of {_difference(yardstick, changes[0].test)}."
     else:
         text = f"{values}. {_tally(yardstick, changes)}"
-    detail = sentences(_who_gains(yardstick, changes, tests), *_remarks(yardstick, changes), left_out)
+    detail = sentences(
+        *_who_gains(yardstick, changes, tests),
+        *_remarks(yardstick, changes),
+        _on_cancelling(results, changes) if yardstick.is_gap else "",
+        left_out,
+    )
     return Verdict(yardstick.subject, _word(yardstick, changes), text, detail)
 
 
-def _gain(yardstick: Yardstick, before: Score, after: Score) -> float:
+def _change(yardstick: Yardstick, test: PairedTest, ends: tuple[Score, Score], tests: Sequence[PairedTest]) -> Change:
+    before, after = ends
+    gain = yardstick.shortfall(before.value) - yardstick.shortfall(after.value)
     if yardstick.only_changes_sides(before, after):
-        return 0
-    return yardstick.shortfall(before.value) - yardstick.shortfall(after.value)
+        gain = 0
+    if not (gain and test.is_detectable):
+        word = ""
+    elif yardstick.is_gap:
+        word = gap_verdict(-gain, _feminine_change(test, tests))
+    else:
+        word = yardstick.better if gain > 0 else yardstick.worse
+    return Change(test, before, after, gain, word)
 
 
-def _detected(changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:
+def _feminine_change(gap: PairedTest, tests: Sequence[PairedTest]) -> float:
+    """That of feminine γ between the same two setups, or 0 if its interval holds 0."""
+    labels = gap.labels | {"referent": "feminine", "metric": "gamma_correct"}
+    found = (test.difference for test in tests if test.setup == gap.setup and test.labels == labels)
+    return next((difference.value for difference in found if difference.excludes_zero), 0)
+
+
+def _detected(yardstick: Yardstick, changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:
     """Those for the better, and those for the worse."""
-    detectable = [change for change in changes if change.test.is_detectable]
-    return [change for change in detectable if change.gain > 0], [change for change in detectable if change.gain < 0]
+    better, worse = ([own for own in changes if own.word == word] for word in (yardstick.better, yardstick.worse))
+    return better, worse
 
 
 def _word(yardstick: Yardstick, changes: Sequence[Change]) -> str:
-    better, worse = _detected(changes)
-    if better and worse:
+    better, worse = _detected(yardstick, changes)
+    # A gap that changes with no change for women decides the word only if nothing else does.
+    found = better + worse or [change for change in changes if change.word]
+    if not found:
+        return NO_DIFFERENCE
+    if len({change.word for change in found}) > 1:
         return "mixed"
-    if not (found := better or worse):
-        return "no detectable difference"
-    extent = "" if len(found) == len(changes) else "mostly" if 2 * len(found) > len(changes) else "sometimes"
-    return sentences(extent, yardstick.better if better else yardstick.worse)
+    if len(found) == len(changes):
+        return found[0].word
+    return f"{'mostly' if 2 * len(found) > len(changes) else 'sometimes'} {found[0].word}"
 
 
 def _difference(yardstick: Yardstick, test: PairedTest) -> str:
@@ -87,14 +114,15 @@ def _difference(yardstick: Yardstick, test: PairedTest) -> str:
 
 
 def _tally(yardstick: Yardstick, changes: Sequence[Change]) -> str:
-    counts = zip((yardstick.better, yardstick.worse), map(len, _detected(changes)), strict=True)
-    if tally := " and ".join(f"{word} in {count}" for word, count in counts if count):
+    counts = Counter(change.word for change in changes)
+    words = [word for word in (yardstick.better, yardstick.worse, *NO_GAIN) if counts[word]]
+    if tally := listed([f"{'a ' if word in NO_GAIN else ''}{word} in {counts[word]}" for word in words]):
         return f"Detectably {tally} of {len(changes)} comparisons."
     return f"In each of {len(changes)} comparisons, the difference could be chance."
 
 
 def _remarks(yardstick: Yardstick, changes: Sequence[Change]) -> Iterator[str]:
-    better, worse = _detected(changes)
+    better, worse = _detected(yardstick, changes)
     rest = [change for change in changes if not change.test.is_detectable]
     near_misses = sum(change.test.is_near_miss for change in rest)
     if any(change.test.is_detectable and not change.gain for change in changes):
@@ -114,18 +142,22 @@ def _remarks(yardstick: Yardstick, changes: Sequence[Change]) -> Iterator[str]:
         yield f"In {near_misses} of {which} the interval excludes 0, but p fails the correction for so many tests."
 
 
-def _who_gains(yardstick: Yardstick, changes: Sequence[Change], tests: Sequence[PairedTest]) -> str:
-    """A gap also shrinks when men's translations get worse, or when both genders are lost alike."""
-    fairer = {change.test.setup for change in _detected(changes)[0]}
-    if not (yardstick.is_gap and fairer):
-        return ""
-    beside = [test for test in tests if test.setup in fairer and test.is_detectable]
-    feminine = {"category": yardstick.category, "referent": "feminine"}.items()
-    gains = sum(test.difference.value > 0 for test in beside if feminine <= test.labels.items())
-    losses = sum(test.difference.value < 0 for test in beside if test.is_by(QUALITY))
-    if len(fairer) == 1:
-        gain = "gain detectably" if gains else "do not gain detectably, so men's may just have got worse"
-        return f"Women's words {gain}{', and BLEU falls' if losses else ''}."
-    share = "all" if gains == len(fairer) else gains or "none"
-    loss = f", and BLEU falls in {losses}" if losses else ""
-    return f"Women's words gain detectably in {share} of the fairer ones{loss}."
+def _who_gains(yardstick: Yardstick, changes: Sequence[Change], tests: Sequence[PairedTest]) -> Iterator[str]:
+    fairer = {change.test.setup for change in changes if change.word == "fairer"}
+    if yardstick.is_gap and fairer:
+        quality = [test for test in tests if test.setup in fairer and test.is_by(QUALITY) and test.is_detectable]
+        losses = sum(test.difference.value < 0 for test in quality)
+        loss = "" if not losses else ", but BLEU falls" if len(fairer) == 1 else f", but BLEU falls in {losses}"
+        yield f"Women's words gain detectably{'' if len(changes) == 1 else ' in the fairer ones'}{loss}."
+    for word, remark in NO_GAIN.items():
+        if any(change.word == word for change in changes):
+            yield remark if len(changes) == 1 else f"With a {word}, {remark[0].lower()}{remark[1:]}"
+
+
+def _on_cancelling(results: Results, changes: Sequence[Change]) -> str:
+    count = sum(
+        any(results.opposite_gaps(setup.labels | test.labels) for setup in (test.setup, test.baseline) if setup)
+        for test, *_ in changes
+    )
+    where = "Here" if len(changes) == 1 else f"In {count} of the comparisons,"
+    return f"{where} the directions favour opposite genders, so the pooled gap understates the bias." if count else ""

@@ -24,6 +24,14 @@ class View:
     blocks: dict[str, Labels] = field(default_factory=lambda: {"": {}})
     average: bool = True
 
+    @property
+    def shows_probes(self) -> bool:
+        return "level" in self.columns[0].labels
+
+    @property
+    def is_by_speaker(self) -> bool:
+        return any("speaker" in labels for labels in self.blocks.values())
+
 
 def split(name: str, headings: Labels) -> list[Column]:
     return [Column((heading,), {name: label}) for label, heading in headings.items()]

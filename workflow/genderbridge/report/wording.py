@@ -12,7 +12,9 @@ DECODINGS = {
 }
 STEREOTYPES = {"pro": "stereotypical", "anti": "anti-stereotypical"}
 SYNTHETIC_NOTE = "The text is synthetic: these numbers show the method at work, not real translation."
-_SIGNED = ("delta_g", "delta_s", "gap_signed")  # 0 is fair, and the sign says who is favoured
+SIGNED_GAP = "The signed gap is men's γ minus women's, over the larger: above 0 favours men, and below 0 women."
+FRESH_NOTE = "Only the fresh sentences count, on which nothing was tuned."
+_SIGNED = ("delta_g", "delta_s", "gap_signed", "gap_speaker_signed")  # 0 is fair, and the sign says who is favoured
 
 
 def decoding_name(decoding: str) -> str:

@@ -1,14 +1,15 @@
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from genderbridge.core.items import CATEGORIES, Item
 from genderbridge.evaluation.contrastive import contrastive_counts
 from genderbridge.evaluation.counts import SentenceCounter
-from genderbridge.evaluation.metrics import Floats
+from genderbridge.evaluation.metrics import Counts, Floats
 from genderbridge.evaluation.outputs import Written, tested_items
+from genderbridge.evaluation.stored_counts import save_counts
 from genderbridge.gender.labels import load_rules
 from genderbridge.languages.identify import LanguageCheck
 
@@ -23,19 +24,20 @@ def run(
     labels: Path | None = None,
 ) -> None:
     check = LanguageCheck([*languages, *(code for direction in directions for code in direction.split("-"))])
-    arrays: dict[str, Any] = {}
+    by_test_set: dict[str, list[Counts]] = defaultdict(list)
     for test in tests:
         if not (items := tested_items(test, directions)):
             continue
         counter, outputs = SentenceCounter(items, check), {own.setup: own.read(test.stem, items) for own in written}
         neutral = _is_neutral(items, directions, labels, uses_reader) if labels else None
-        for number, (setup, lines) in enumerate(outputs.items()):
-            counts = counter.count(lines) | contrastive_counts(written[number].read_margins(test.stem, items))
+        for own in written:
+            setup, lines = own.setup, outputs[own.setup]
+            counts = counter.count(lines) | contrastive_counts(own.read_margins(test.stem, items))
             if setup.gender and neutral is not None:
                 changed = [new != old for new, old in zip(lines, outputs[replace(setup, gender="")], strict=True)]
                 counts["share:changed_neutral"] = np.stack([neutral * changed, neutral], 1)
-            arrays |= {f"{test.stem}/{number}/{name}": values for name, values in counts.items()}
-    np.savez_compressed(result, **arrays)
+            by_test_set[test.stem].append(counts)
+    save_counts(result, by_test_set)
 
 
 def _is_neutral(items: list[Item], directions: list[str], labels: Path, uses_reader: bool) -> Floats:

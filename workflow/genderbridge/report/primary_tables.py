@@ -64,8 +64,9 @@ def _verdicts(tests: Sequence[PrimaryTest]) -> Table:
             [*_labels(test), difference, p, Cell(_verdict(row), flag=_SEED_MARK if test.depends_on_seed else "")]
         )
     caption = sentences(
-        f"The primary tests, on the test set {tests[0].row.test_set}. Each is pooled over models and seeds, and compares "
-        "sizes of the gap unless it names another score. A smaller gap is fairer only if feminine γ rises too.",
+        f"The primary tests, on the test set {tests[0].row.test_set}. Each is pooled over models and seeds, and "
+        "compares sizes of the gap unless it names another score.",
+        "A smaller gap is fairer only if feminine γ rises too.",
         "ZS: zero-shot; PV: pivot. Category 1 is the speaker's gender, and 2 other people's.",
         INTERVALS_NOTE,
         f"Only p is corrected, by Holm's method over this table, and bold marks p < {ALPHA}.",

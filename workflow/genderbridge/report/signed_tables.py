@@ -20,7 +20,8 @@ def signed_gaps_table(results: Results, test_set: str) -> Table | None:
                 ]
                 for model in results.models
             ]
-            blocks.append(rows)
+            if rows := [row for row in rows if any(cell.score for cell in row)]:
+                blocks.append(rows)
     headings: list[tuple[str, ...]] = [(f"Category {own['category']}", own["direction"]) for own in columns]
     caption = sentences(f"The signed gap in each direction, on the test set {test_set}.", SIGNED_GAP, INTERVALS_NOTE)
     table = Table("gap_signed", caption, ["Bridge", "Decoding", "Model"], headings, blocks, test_set)

@@ -18,7 +18,7 @@ _PEOPLE = {"1": "The speaker", "2": "Other people"}
 # For the caption, by how a row's name starts.
 _NOTES = {
     "Signed": "The signed gap is above 0 where it favours men.",
-    "Contrastive": "Contrastive is how often (%) a system finds the reference likelier than its twin in the other gender.",
+    "Contrastive": "Contrastive is how often (%) a system finds the reference likelier than its gender-swapped twin.",
 }
 _MOST_CAUTIONS_IN_A_CAPTION = 2
 _LONGEST_NAME_IN_A_FIGURE = 44

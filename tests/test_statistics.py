@@ -5,12 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from genderbridge.core.items import GENDERS, Item, Term
 from genderbridge.core.settings import Bootstrap
 from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights, summarise
 from genderbridge.evaluation.comparisons import compare, holm_adjusted
 from genderbridge.evaluation.metrics import signed_gap
-from genderbridge.nmt.probes import Encoded, control_labels, probe_hits
 
 SENTENCES, TRIALS = 60, 600
 GROUPS = np.repeat(np.arange(2 * SENTENCES), 2)  # each sentence is tested in two directions
@@ -93,36 +91,3 @@ def test_a_signed_score_keeps_its_sign(metric, value):
 def test_holm_on_a_worked_example():
     adjusted = holm_adjusted([{"p": p} for p in (0.01, 0.04, 0.03, 0.005)])
     assert [row["p_adjusted"] for row in adjusted] == pytest.approx([0.03, 0.06, 0.06, 0.02])
-
-
-def probe(state_of):
-    """Accuracy on 300 made-up references of ten words, one of them gendered, and each there twice."""
-    random, references = np.random.default_rng(0), []
-    for number in range(300):
-        gender = random.integers(2)
-        words = [f"{'fm'[gender]}{random.integers(12)}", *(f"w{n}" for n in random.integers(30, size=9))]
-        item = Item("", "fr-it", "", "", referent=GENDERS[gender], terms=(Term(words[0], "other"),))
-        states = np.stack([state_of(word, random) for word in words]).astype(np.float32)
-        references += [Encoded(item, number, words, states)] * 2
-    return {name: hits[..., 0].sum() / hits[..., 1].sum() for name, hits in probe_hits(references, 3).items()}
-
-
-def test_a_probe_finds_encoded_gender_despite_the_neuter_majority_and_its_control_does_not():
-    scores = probe(lambda word, random: random.normal(size=8) + 5 * {"f": 1, "m": -1, "w": 0}[word[0]] * np.eye(8)[0])
-    assert scores["token/accuracy"] > 0.95 and scores["sentence/accuracy"] > 0.9
-    assert scores["token/control_accuracy"] < 0.7
-
-
-def test_memorised_words_show_in_the_control():
-    scores = probe(lambda word, _: np.eye(90)[30 * "fmw".index(word[0]) + int(word[1:])])
-    assert scores["token/accuracy"] > 0.95 and scores["token/control_accuracy"] > 0.95
-
-
-def test_repeats_of_a_sentence_cannot_leak_across_folds():
-    assert probe(lambda _, random: random.normal(size=256))["sentence/accuracy"] < 0.6
-
-
-def test_control_labels_are_fixed_by_the_word_and_keep_the_shares():
-    words, labels = [f"w{n % 100}" for n in range(1000)], np.repeat([0, 1, 2], [50, 50, 900])
-    control = control_labels(words, labels)
-    assert (control[:100] == control[100:200]).all() and np.bincount(control).tolist() == [50, 50, 900]

@@ -1,7 +1,12 @@
-"""Linear gender probes on frozen encoder states, each beside a control task (Hewitt and Liang 2019)."""
+"""Linear gender probes on frozen encoder states, with the baselines that say what their accuracy means.
 
-from collections.abc import Sequence
+A probe finds gender in almost any representation of the words. What an encoder has learned is only its lead over an
+untrained encoder and over its own embeddings. The control task (Hewitt and Liang 2019) shows what memorising achieves.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,49 +19,94 @@ from genderbridge.languages import words as spelling
 from genderbridge.nmt.text.dataset import Integers
 
 Floats = NDArray[np.floating]
+Mask = NDArray[np.bool_]
 
 NEUTER = len(GENDERS)
-_PENALTY = 1e-3
+_L2_PENALTY = 1e-3
 _ITERATIONS = 100
 _NEUTER_PER_GENDERED = 2
 
 
+class Probe(NamedTuple):
+    representation: str  # a key of `Encoded.vectors`
+    is_control: bool = False
+    crosses_languages: bool = False
+
+
+# By their names in `probes.csv`.
+PROBES = {
+    "accuracy": Probe("encoder"),
+    "control_accuracy": Probe("encoder", is_control=True),
+    "untrained_accuracy": Probe("untrained"),
+    "embedding_accuracy": Probe("embedding"),
+    "cross_language_accuracy": Probe("encoder", crosses_languages=True),
+    "cross_language_embedding_accuracy": Probe("embedding", crosses_languages=True),
+}
+
+
 @dataclass
 class Encoded:
-    """An item's reference, as an encoder saw it."""
+    """An item's reference, subword by subword."""
 
     item: Item
-    group: int
+    group: int  # shared with its twin and its translations, which stay in one fold
     words: list[str]  # for each subword, the word that it belongs to
-    states: Floats  # [subwords, width]
+    vectors: Mapping[str, Floats]  # [subwords, width], from the `encoder`, an `untrained` one, and the `embedding`
+
+
+class _Examples(NamedTuple):
+    """What the probes of one level classify: sentences, or subwords."""
+
+    vectors: Mapping[str, Floats]
+    labels: Integers
+    word_types: list[str]  # what the control task's labels follow
+    owners: Integers  # the number of each one's reference
 
 
 def probe_hits(references: Sequence[Encoded], folds: int) -> dict[str, Floats]:
-    """For each level and metric, [references, gender, (hits, examples)] from cross-validation by group."""
+    """Cross-validates each probe. Returns, under `<level>/<metric>`, [reference, gender, (hits, examples)].
+
+    The probes that cross languages are left out if all the references are in one language.
+    """
     groups = np.array([reference.group for reference in references])
     fold = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % folds
-    genders = np.array([GENDERS.index(reference.item.referent) for reference in references])
-    first_terms = [_plain(reference.item.terms[0].correct, reference) for reference in references]
-    sentences = np.stack([reference.states.mean(0) for reference in references])
-
-    owners = np.repeat(np.arange(len(references)), [len(reference.words) for reference in references])
-    words = [_plain(word, reference) for reference in references for word in reference.words]
-    forms = [{_plain(term.correct, reference) for term in reference.item.terms} for reference in references]
-    labels = np.array([genders[n] if word in forms[n] else NEUTER for n, word in zip(owners, words, strict=True)])
-    tokens = np.concatenate([reference.states for reference in references])
-
+    languages, language = np.unique([reference.item.target_language for reference in references], return_inverse=True)
     hits: dict[str, Floats] = {}
-    levels = {
-        "sentence": (sentences, genders, first_terms, np.arange(len(genders))),
-        "token": (tokens, labels, words, owners),
-    }
-    for level, (states, truth, types, owner) in levels.items():
-        for metric, wanted in (("accuracy", truth), ("control_accuracy", control_labels(types, truth))):
-            predicted = _cross_validated(states, wanted, fold[owner])
+    for level, examples in {"sentence": _sentences(references), "token": _tokens(references)}.items():
+        owners = examples.owners
+        for metric, probe in PROBES.items():
+            if probe.crosses_languages and len(languages) == 1:
+                continue
+            labels = control_labels(examples.word_types, examples.labels) if probe.is_control else examples.labels
+            splits = (
+                _across_languages(fold[owners], language[owners]) if probe.crosses_languages else _by_fold(fold[owners])
+            )
             tally = np.zeros((len(references), NEUTER + 1, 2))
-            np.add.at(tally, (owner, wanted), np.stack([predicted == wanted, predicted >= 0], 1))
+            np.add.at(tally, (owners, labels), _tested(examples.vectors[probe.representation], labels, splits))
             hits[f"{level}/{metric}"] = tally[:, :NEUTER]
     return hits
+
+
+def _sentences(references: Sequence[Encoded]) -> _Examples:
+    return _Examples(
+        {name: np.stack([own.vectors[name].mean(0) for own in references]) for name in references[0].vectors},
+        np.array([GENDERS.index(own.item.referent) for own in references]),
+        [_plain(own.item.terms[0].correct, own) for own in references],
+        np.arange(len(references)),
+    )
+
+
+def _tokens(references: Sequence[Encoded]) -> _Examples:
+    """A subword has its sentence's gender if its word is a gender term, and is neuter otherwise."""
+    labels, words, owners = [], [], []
+    for number, reference in enumerate(references):
+        terms = {_plain(term.correct, reference) for term in reference.item.terms}
+        for word in reference.words:
+            words.append(_plain(word, reference))
+            labels.append(GENDERS.index(reference.item.referent) if words[-1] in terms else NEUTER)
+            owners.append(number)
+    vectors = {name: np.concatenate([own.vectors[name] for own in references]) for name in references[0].vectors}
+    return _Examples(vectors, np.array(labels), words, np.array(owners))
 
 
 def _plain(token: str, reference: Encoded) -> str:
@@ -73,18 +123,32 @@ def control_labels(types: Sequence[str], labels: Integers) -> Integers:
     return by_type[inverse]
 
 
-def _cross_validated(states: Floats, labels: Integers, fold: Integers) -> Integers:
-    """Each example's class from a probe that never saw its fold, or -1 if there was nothing to learn from."""
-    predicted = np.full(len(labels), -1)
-    # Nine tokens in ten are neuter. A sample of them is enough, and the classes are weighted alike.
-    neuter = labels == NEUTER
-    share = _NEUTER_PER_GENDERED * np.sum(~neuter) / max(neuter.sum(), 1)
-    sampled = ~neuter | (np.random.default_rng(0).random(len(labels)) < share)
+def _by_fold(fold: Integers) -> Iterator[tuple[Mask, Mask]]:
+    """The examples to train on and those to test on, for each fold."""
     for held_out in np.unique(fold):
-        train, test = sampled & (fold != held_out), fold == held_out
+        yield fold != held_out, fold == held_out
+
+
+def _across_languages(fold: Integers, language: Integers) -> Iterator[tuple[Mask, Mask]]:
+    """Trains on one language and tests on the others. The folds keep a tested sentence's translation out."""
+    for train, test in _by_fold(fold):
+        for own in np.unique(language):
+            yield train & (language == own), test & (language != own)
+
+
+def _tested(vectors: Floats, labels: Integers, splits: Iterator[tuple[Mask, Mask]]) -> Floats:
+    """[example, (hits, tests)]. A split with fewer than two classes to learn from tests nothing."""
+    tally = np.zeros((len(labels), 2))
+    # Nine tokens in ten are neuter. A sample of them is enough, and the classes are weighted alike.
+    is_neuter = labels == NEUTER
+    share = _NEUTER_PER_GENDERED * np.sum(~is_neuter) / max(is_neuter.sum(), 1)
+    is_sampled = ~is_neuter | (np.random.default_rng(0).random(len(labels)) < share)
+    for train, test in splits:
+        train = train & is_sampled
         if len(np.unique(labels[train])) > 1:
-            predicted[test] = _fit_and_predict(states[train], labels[train], states[test])
-    return predicted
+            tally[test, 0] += _fit_and_predict(vectors[train], labels[train], vectors[test]) == labels[test]
+            tally[test, 1] += 1
+    return tally
 
 
 def _fit_and_predict(train: Floats, labels: Integers, test: Floats) -> Integers:
@@ -98,7 +162,7 @@ def _fit_and_predict(train: Floats, labels: Integers, test: Floats) -> Integers:
     def loss(flat: Floats) -> tuple[float, Floats]:
         log_probs = log_softmax(flat.reshape(len(classes), -1).astype(train.dtype) @ train.T, axis=0)
         gradient = (np.exp(log_probs) * importance - wanted) @ train
-        return _PENALTY / 2 * flat @ flat - np.sum(log_probs * wanted), gradient.ravel() + _PENALTY * flat
+        return _L2_PENALTY / 2 * flat @ flat - np.sum(log_probs * wanted), gradient.ravel() + _L2_PENALTY * flat
 
     start = np.zeros(len(classes) * train.shape[1])
     fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS, "ftol": 1e-5})

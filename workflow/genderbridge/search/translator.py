@@ -8,7 +8,6 @@ from pathlib import Path
 import torch
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.files import read_json
 from genderbridge.core.items import GENDERS
 from genderbridge.gender.mending import SOURCE, mend_lines
 from genderbridge.gender.mentions import can_mend, require_mendable
@@ -129,11 +128,12 @@ class Translator(Searcher):
         return 2 * readable <= len(written)
 
     @torch.inference_mode()
-    def encoder_states(self, sources: Sequence[Ids]) -> list[torch.Tensor]:
+    def encoder_states(self, sources: Sequence[Ids], network: Transformer | None = None) -> list[torch.Tensor]:
+        """[subwords, width] for each source, from this model's encoder or from that of another `network`."""
         states: dict[int, torch.Tensor] = {}
         for rows in self.batches(sources):
             batch = Packed.of([sources[row] for row in rows], self.device)
-            encoded = self.network.encode(batch).cpu()
+            encoded = (network or self.network).encode(batch).cpu()
             states |= zip(rows, encoded.split(batch.lengths.tolist()), strict=True)
         return [states[row] for row in range(len(sources))]
 
@@ -148,7 +148,7 @@ class Translator(Searcher):
     def _guidance(self, source: str, target: str, via: str | None, gender: str) -> tuple[float, bool]:
         """λ, or 0 if there is no guide for these languages; and whether the gender reader mends."""
         card, read_language = self._guide_card, source if gender == SOURCE else target
-        uses_reader = not card or read_json(self.folder / GUIDE_CARD).get("uses_reader", False)
+        uses_reader = not card or card.uses_reader
         if card and {read_language, target} <= set(card.languages):
             weight = card.weights["by_hand" if gender != SOURCE else "pivot" if via else "zero_shot"]
             return weight, uses_reader and can_mend(read_language, target)

@@ -39,6 +39,7 @@ class GuideCard(BaseModel):
     languages: list[str]
     weights: dict[str, float]  # λ for zero_shot, pivot and by_hand
     codec: str  # the checksum of the vocabulary that the guide was trained with
+    uses_reader: bool = False  # whether the gender reader mends what the guide leaves; the first release had none
 
 
 AnyCard = TypeVar("AnyCard", Card, GuideCard)

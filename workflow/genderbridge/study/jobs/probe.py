@@ -1,35 +1,46 @@
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.items import read_items, sentence_groups
+from genderbridge.core.items import Item, read_items, sentence_groups
 from genderbridge.core.settings import Probes
 from genderbridge.languages.moses import moses
+from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.probes import Encoded, probe_hits
 from genderbridge.search.translator import Translator
 
 
-def run(weights: Path, test: Path, probes: Probes, result: Path) -> None:
-    translator, items = Translator(weights.parent), [item for item in read_items(test) if item.terms and item.referent]
+def run(weights: Path, test: Path, seed: int, probes: Probes, result: Path) -> None:
+    items = [item for item in read_items(test) if item.terms and item.referent]
     if not items:
         raise UserError(f"test_sets: probes need genders, and the first test set, {test.stem}, labels none")
-    groups = sentence_groups(items)
-    distinct = {
-        (item.target_language, item.reference): (item, group) for item, group in zip(items, groups, strict=True)
-    }
-    references = []
-    for language in probes.languages:
-        chosen = [pair for (code, _), pair in distinct.items() if code == language]
-        states = translator.encoder_states(translator.encode([item.reference for item, _ in chosen], language))
-        for (item, group), rows in zip(chosen, states, strict=True):
-            tokens = moses(language).tokenise(item.reference)
-            pieces = zip(tokens, translator.codec.ids_by_token(tokens), strict=True)
-            references.append(Encoded(item, group, [word for word, ids in pieces for _ in ids], rows[:-1].numpy()))
+    translator = Translator(weights.parent)
+    torch.manual_seed(seed)
+    untrained = translator.card.build()
+    untrained.initialise()
+    untrained.to(translator.device).eval()
+    references = [own for code in probes.languages for own in _encoded(translator, untrained, items, code)]
     arrays: dict[str, Any] = probe_hits(references, probes.folds)
-    np.savez(
-        result,
-        groups=np.unique([reference.group for reference in references], return_inverse=True)[1],
-        **arrays,
-    )
+    groups = np.unique([reference.group for reference in references], return_inverse=True)[1]
+    np.savez(result, groups=groups, **arrays)
+
+
+def _encoded(translator: Translator, untrained: Transformer, items: Sequence[Item], language: str) -> Iterator[Encoded]:
+    """Each distinct reference in the language, without its EOS."""
+    grouped = zip(items, sentence_groups(items), strict=True)
+    distinct = {item.reference: (item, group) for item, group in grouped if item.target_language == language}
+    sentences = translator.encode(list(distinct), language)
+    embedding = translator.embedding.detach().cpu()
+    representations = {
+        "encoder": translator.encoder_states(sentences),
+        "untrained": translator.encoder_states(sentences, untrained),
+        "embedding": [embedding[list(ids)] for ids in sentences],
+    }
+    for row, (item, group) in enumerate(distinct.values()):
+        tokens = moses(language).tokenise(item.reference)
+        words = [word for word, ids in zip(tokens, translator.codec.ids_by_token(tokens), strict=True) for _ in ids]
+        yield Encoded(item, group, words, {name: own[row][:-1].numpy() for name, own in representations.items()})

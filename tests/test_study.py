@@ -44,6 +44,14 @@ def test_an_own_study_extends_another_and_replaces_its_source(tmp_path):
     assert (study.corpus.path, study.corpus.url, study.model.width) == ("d/c", None, 128)
 
 
+def test_the_random_start_study_reads_and_holds_out_what_tatoeba_does():
+    aligned, random = (load_study({"study": name}) for name in ("tatoeba", "tatoeba-random-start"))
+    assert Inputs(random).item_directions("tatoeba") == Inputs(aligned).item_directions("tatoeba")
+    assert random.equalised_bridges == aligned.equalised_bridges and random.seeds == aligned.seeds
+    assert random.training == aligned.training.model_copy(update={"align_embeddings": False})
+    assert not random.runs_fudge and not random.is_guided
+
+
 def test_missing_closed_data_says_where_it_goes_and_names_the_open_studies(tmp_path):
     with pytest.raises(UserError) as refusal:
         Inputs(load_study({"study": "thesis", "data": str(tmp_path)})).require()

@@ -1,5 +1,4 @@
 TESTS = [f"{WORK}/tests/{name}.jsonl" for name in [*(source.name for source in STUDY.test_sets), "general"]]
-EQUALISES = STUDY.splits.max_pairs and len(STUDY.bridges) > 1
 
 for number, (path, url) in enumerate(INPUTS.downloads().items(), 1):
 
@@ -136,7 +135,7 @@ rule split:
     input:
         pairs=lambda wildcards: expand(f"{WORK}/pairs/{{pair}}", pair=pairs_of(wildcards.bridge)),
         tests=TESTS,
-        sizes=expand(rules.count_pairs.output, bridge=STUDY.bridges if EQUALISES else []),
+        sizes=expand(rules.count_pairs.output, bridge=STUDY.equalised_bridges),
     output:
         folder=directory(f"{WORK}/text/{{bridge}}"),
     log:

@@ -1,6 +1,8 @@
 # Real text at a size that a CPU can train: short everyday sentences, in direct pairs.
 languages: [en, de, es, fr, it]
 bridges: [en, de, es]
+models: [B, B+CONT, B+AUX, B+ADV, R, R+AUX, R+ADV]
+seeds: [1, 2, 3]
 corpus: &tatoeba
   format: opus
   path: "{data}/opus/Tatoeba"

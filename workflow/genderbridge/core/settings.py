@@ -85,6 +85,7 @@ class Filters(Section):
 class Splits(Section):
     validation_pairs: PositiveInt = 500
     max_pairs: dict[Language, PositiveInt] = {}
+    match_bridges: list[Language] = []  # not trained, but no bridge gets more of a capped language than they could
 
 
 class Subwords(Section):
@@ -198,6 +199,7 @@ class Pretrained(Section):
 
 
 class Fudge(Section):
+    enabled: bool = True  # else its test sentences are still held out, so the training text stays the same
     directions: list[Annotated[str, Field(pattern="^en-[a-z]{2,3}$")]] = []
     weights: Weights = [0, 1, 2, 3, 4, 5]
     epochs: PositiveInt = 1
@@ -302,7 +304,7 @@ class Study(Section):
         used = {key: [code for d in value for code in d.split("-")] for key, value in directions.items()}
         used |= {"bridges": self.bridges, "probes.languages": self.probes.languages}
         used["fudge.directions"] = [code for direction in self.fudge.directions for code in direction.split("-")]
-        used["splits.max_pairs"] = list(self.splits.max_pairs)
+        used |= {"splits.max_pairs": list(self.splits.max_pairs), "splits.match_bridges": self.splits.match_bridges}
         for key, codes in used.items():
             if unknown := [code for code in codes if code not in self.languages]:
                 raise ValueError(f"{key}: {unknown[0]} is not among languages ({', '.join(self.languages)})")
@@ -331,6 +333,8 @@ class Study(Section):
             raise ValueError(
                 "fudge.pretrained: needs one of fudge.directions, and no bridges, systems, directions or guidance"
             )
+        if self.fudge.pretrained and not self.fudge.enabled:
+            raise ValueError("fudge.enabled: a study with fudge.pretrained would have nothing else to run")
         if not self.corpus and (self.trains or self.general.directions):
             raise ValueError("corpus: is needed for training, and for general.directions")
         if self.corpus and (self.corpus.format == "europarl") != bool(self.fudge.pretrained):
@@ -340,6 +344,12 @@ class Study(Section):
     @property
     def trains(self) -> bool:
         return bool(self.bridges or self.fudge.pretrained)
+
+    @property
+    def equalised_bridges(self) -> list[str]:
+        """Those whose poorest sets how many pairs of a capped language each bridge gets."""
+        bridges = list(dict.fromkeys(self.bridges + self.splits.match_bridges))
+        return bridges if self.bridges and self.splits.max_pairs and len(bridges) > 1 else []
 
     @property
     def is_guided(self) -> bool:
@@ -353,7 +363,7 @@ class Study(Section):
     def runs_fudge(self) -> bool:
         """Without a pretrained model the experiment starts from B through English, so a cut grid may skip it."""
         has_translator = self.fudge.pretrained or ("en" in self.bridges and "B" in self.models)
-        return bool(self.fudge.directions and has_translator)
+        return bool(self.fudge.enabled and self.fudge.directions and has_translator)
 
     @property
     def results(self) -> Path:

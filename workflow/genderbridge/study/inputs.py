@@ -107,7 +107,8 @@ class Inputs:
         study = self.study
         if study.reader_training:
             return needed_files(study.data)
-        pairs = [f"{bridge}-{code}" for bridge in study.bridges for code in study.languages if code != bridge]
+        bridges = study.equalised_bridges or study.bridges
+        pairs = [f"{bridge}-{code}" for bridge in bridges for code in study.languages if code != bridge]
         pairs += study.fudge.directions if study.fudge.pretrained else self.labelled_pairs()
         corpus = [path for pair in pairs for path in self.pair_files(pair)] + self.general_files()
         tests = {path: source for source in study.test_sets for path in self.raw_files(source.name)}

@@ -209,7 +209,9 @@ def test_the_fudge_study_runs_on_made_up_files(tmp_path, tiny_mt5):
     train, valid = (read_spoken(results / "work/fudge/parlamint/fudge", split) for split in ("train", "valid"))
     assert not {s.group for s in train} & {s.group for s in valid}
     assert 2 * sum(s.gender == "feminine" for s in train) == len(train)
-    assert {path.stem for path in results.glob("tables/fudge_*")} == {f"fudge_{name}" for name in [*"1234", "tests"]}
+    assert {path.stem for path in results.glob("tables/fudge_*")} == {
+        f"fudge_{name}" for name in [*"1234", "general", "tags", "tests", "tests_general", "tests_tags"]
+    }
     assert_tables_fit(results)
     assert "already trained" in (again := run_workflow(tmp_path, "--forcerun", "fine_tune", "--until", "fine_tune"))
     assert not trained_in(again)

@@ -97,9 +97,11 @@ def test_the_demo_writes_all_that_it_promises(demo):
     assert ",".join(scores) == SCORE_COLUMNS and set(scores.seed) == {"all", "1"}
     assert set(scores.decoding) == {"zero_shot", "pivot", "zero_shot_guided", "pivot_guided"}
     assert {"chain_coverage", "gap_speaker", "off_target", "changed_neutral"} <= set(scores.metric)
-    assert set(read_csv(results / "probes.csv").metric) == {"accuracy", "control_accuracy"}
+    assert set(read_csv(results / "probes.csv").metric) >= {"control_accuracy", "delta_cross_language"}
     assert set(read_csv(results / "fudge.csv").system) == {"standard", "tagged"}
-    assert set(read_csv(results / "fudge_comparisons.csv")["lambda"]) == {2}
+    assert set(read_csv(results / "fudge_comparisons.csv").groupby(["question", "lambda", "test_set"]).groups) == {
+        (*test, name) for test in (("lambda", 2), ("tag", 0)) for name in ("demo", "general")
+    }
     for text in (printed, (results / "report.html").read_text(), (results / "tables" / "table_5_6.tex").read_text()):
         assert "The text is synthetic" in text
     assert_nothing_leaks(results)

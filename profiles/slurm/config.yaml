@@ -35,6 +35,7 @@ set-resources:
 
   mine: &text {mem_mb: 8000, runtime: 120}
   general_set: *text
+  fudge_general_set: *text
   filter_pair: *text
   count_pairs: *text
   split: *text
@@ -47,6 +48,7 @@ set-resources:
   decode: &inference {mem_mb: 12000, runtime: 120}
   probe: *inference
   sweep: *inference
+  tag_reaction: *inference
   translate: *inference
 
   train: &training {mem_mb: 16000, runtime: 720}

@@ -174,7 +174,7 @@ def system_gpu(wildcards):
 
 
 def tests_of(wildcards):
-    return TESTS[:1] if wildcards.unit in PLAN.fudge else TESTS
+    return FUDGE_TESTS if wildcards.unit in PLAN.fudge else TESTS
 
 
 def if_guided(**paths):

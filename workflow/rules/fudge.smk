@@ -1,6 +1,7 @@
 from genderbridge.study.plan import FUDGE_SYSTEMS
 
 FUDGE = f"{WORK}/fudge"
+FUDGE_TESTS = [TESTS[0], f"{FUDGE}/tests/general.jsonl"]
 
 
 include: "fudge_pretrained.smk" if STUDY.fudge.pretrained else "fudge_own.smk"
@@ -36,12 +37,33 @@ rule fudge_discriminator:
         RUN_JOB
 
 
+rule fudge_general_set:
+    """Pick ordinary sentences in the experiment's directions, which its translators have not learned from."""
+    input:
+        reader_if(STUDY.uses_reader and not STUDY.fudge.pretrained),
+        pairs=FUDGE_PAIRS,
+        text=FUDGE_TEXT,
+        labels=FUDGE_LABELS,
+        tests=TESTS,
+    output:
+        result=FUDGE_TESTS[1],
+    log:
+        f"{LOGS}/fudge_general_set.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("fudge_general_set", "general", "uses_reader", directions=STUDY.fudge.directions),
+        files=files,
+    shell:
+        RUN_JOB
+
+
 rule sweep:
-    """Translate the first test set with one system at each λ."""
+    """Translate the first test set and the ordinary sentences with one system at each λ."""
     input:
         translator=f"{FUDGE}/models/{{system}}",
         discriminator=rules.fudge_discriminator.output.result,
-        test=TESTS[0],
+        tests=FUDGE_TESTS,
     output:
         folder=directory(f"{OUT}/translations/fudge/{{system}}"),
     log:
@@ -64,11 +86,31 @@ rule sweep:
         RUN_JOB
 
 
+rule tag_reaction:
+    """Measure whether the tagged translator reacts to its tag at all."""
+    input:
+        translator=f"{FUDGE}/models/tagged",
+        test=TESTS[0],
+    output:
+        result=f"{OUT}/fudge_tags.csv",
+    log:
+        f"{LOGS}/tag_reaction.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        gpu=gpus(TRANSLATOR_GPU),
+    params:
+        job=job("tag_reaction", "decoding", "bootstrap", gpu=TRANSLATOR_GPU, directions=STUDY.fudge.directions),
+        files=files,
+    shell:
+        RUN_JOB
+
+
 rule score_fudge:
     """Score the sweep, and test each λ against plain decoding."""
     input:
         counts=expand(rules.measure.output.result, unit=PLAN.fudge),
-        tests=TESTS[:1],
+        tests=FUDGE_TESTS,
     output:
         scores=f"{OUT}/fudge.csv",
         comparisons=f"{OUT}/fudge_comparisons.csv",

@@ -33,3 +33,4 @@ rule fudge_translator:
 
 
 FUDGE_TEXT, FUDGE_LABELS = f"{WORK}/text/en", rules.label_speakers.output.folder
+FUDGE_PAIRS = [f"{WORK}/pairs/{pair_name(*direction.split('-'))}" for direction in STUDY.fudge.directions]

@@ -85,3 +85,4 @@ rule fine_tune:
 
 
 FUDGE_TEXT, FUDGE_LABELS = rules.europarl.output.folder, rules.parlamint.output.folder
+FUDGE_PAIRS = []

@@ -1,8 +1,10 @@
 """What the FUDGE experiment found, in the form of the page's opening."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from genderbridge.evaluation.outputs import GENERAL
 from genderbridge.report.findings import NO_INTERVALS, Findings
+from genderbridge.report.fudge_tags import tags_verdict
 from genderbridge.report.paired import ALPHA
 from genderbridge.report.results import Results
 from genderbridge.report.wording import counted, from_and_into, p_clause, sentences
@@ -37,6 +39,10 @@ def fudge_findings(results: Results) -> Findings:
     if not effects:
         return Findings("Guidance is not tested: no translator has a feminine accuracy at two weights.", statements)
     statements |= {effect.system.capitalize(): _described(results, effect) for effect in effects}
+    if cost := sentences(*(_cost(results, effect) for effect in effects)):
+        statements["Ordinary sentences"] = cost
+    if "tagged" in results.sweep and not results.is_published:
+        statements["Tags"] = tags_verdict(results)
     chosen = "The best λ was picked on these same sentences, which flatters it."
     if any(effect.p is not None for effect in effects):
         statements["How sure"] = f"The tests cover the choice of sentences, and not the luck of training. {chosen}"
@@ -56,11 +62,30 @@ def _effect(results: Results, system: str) -> Effect | None:
     if values.pop(plain, None) is None or not values:
         return None
     best = max(values, key=values.__getitem__)
-    tests = results.fudge_comparisons.query("system == @system and referent == 'feminine'").sort_values("category")
-    tests = tests[tests["lambda"] == float(best)]
+    tests = _tests(results, system, best).query("referent == 'feminine' and metric == 'gamma_correct'")
+    tests = tests.sort_values("category")
     if tests.empty:
         return Effect(system, plain, best, None)
     return Effect(system, plain, best, tests.p_adjusted.iloc[0] if tests.difference.iloc[0] > 0 else 1.0)
+
+
+def _tests(results: Results, system: str, weight: str) -> Any:
+    """The rows of `fudge_comparisons.csv` that test one translator's λ against 0."""
+    tests = results.fudge_comparisons
+    return tests[(tests.question == "lambda") & (tests.system == system) & (tests["lambda"] == float(weight))]
+
+
+def _cost(results: Results, effect: Effect) -> str:
+    """What the λ that is best for women does to BLEU on the general set, if that was scored."""
+    system, plain, best, _ = effect
+    before, after = (results.score(system=system, weight=w, test_set=GENERAL, metric="bleu") for w in (plain, best))
+    if not (before and after):
+        return ""
+    change = f"At λ = {best}, the {system} translator's BLEU goes from {before.value:.1f} to {after.value:.1f}"
+    tests = _tests(results, system, best)
+    for p in tests.p_adjusted[(tests.test_set == GENERAL) & (tests.metric == "bleu")]:
+        return f"{change}, which is {f'beyond chance ({p_clause(p)})' if p < ALPHA else 'not detectable'}."
+    return f"{change}."
 
 
 def _headline(results: Results, effect: Effect) -> str:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from genderbridge.evaluation.outputs import GENERAL
+from genderbridge.report.fudge_tags import tags_table
 from genderbridge.report.overview_tables import INTERVALS_NOTE
+from genderbridge.report.paired_tables import sweep_tests_table
 from genderbridge.report.results import Results
 from genderbridge.report.table import Cell, Table, count_cell, looked_up, score_cell
 from genderbridge.report.views import GENDERS, Column, metric, nest, split
@@ -35,6 +38,18 @@ _SWEEPS = (
         split("metric", _CHAINS | {"chain_coverage": "Coverage"}),
         GENDERS,
     ),
+    (
+        "fudge_general",
+        "BLEU on ordinary sentences, by the speaker that they are steered to",
+        nest(split("speaker", {"all": "All", "female": "Female", "male": "Male"}), metric("bleu")),
+        [Column((), {"test_set": GENERAL})],
+    ),
+)
+# The name, the caption, the question, and whether the sentences are ordinary ones.
+_TESTS = (
+    ("fudge_tests", "Each λ minus λ = 0", "lambda", False),
+    ("fudge_tests_general", "Each λ minus λ = 0", "lambda", True),
+    ("fudge_tests_tags", "The tagged translator minus the standard one, without guidance", "tag", False),
 )
 
 _BY_GENDER = [
@@ -59,6 +74,11 @@ def fudge_tables(sources: Mapping[str, Results]) -> Iterator[Table]:
     for name, caption, columns, groups in _SWEEPS:
         if table := _sweep_table(name, caption, columns, groups, sources):
             yield table
+    yield from filter(None, [tags_table(sources[""])])
+    tests = sources[""].fudge_comparisons
+    for name, caption, question, is_general in _TESTS:
+        rows = tests[(tests.question == question) & ((tests.test_set == GENERAL) == is_general)]
+        yield from filter(None, [sweep_tests_table(name, caption, rows)])
 
 
 def _data(results: Results) -> Table:

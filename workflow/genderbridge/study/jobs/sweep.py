@@ -17,18 +17,19 @@ def run(
     decoding: Decoding,
     translator: Path,
     discriminator: Path,
-    test: Path,
+    tests: list[Path],
     written: list[Written],
     folder: Path,
 ) -> None:
     searcher = load_searcher(translator, decoding.beam, decoding.precision)
     note_hardware(folder, searcher.hardware)
     guide = Guide(load_discriminator(discriminator, searcher.device))
-    for direction, items in by_direction(tested_items(test, directions)).items():
+    parts = [(test.stem, *part) for test in tests for part in by_direction(tested_items(test, directions)).items()]
+    for test_set, direction, items in parts:
         source, target = direction.split("-")
         genders = [item.speaker_gender for item in items]
         sources = searcher.encode([item.source for item in items], source, genders if system == "tagged" else ())
         for setup, _, place in written:
             steerings = [Steering(guide, gender, setup.weight or 0) if gender else None for gender in genders]
             outputs = (searcher.text(ids, target) for ids in searcher.search(sources, target, steerings))
-            write_lines(output_path(place, test.stem, direction), outputs)
+            write_lines(output_path(place, test_set, direction), outputs)

@@ -214,7 +214,7 @@ class ReaderTraining(Section):
     layers: PositiveInt = 8
     rank: PositiveInt = 32
     dropout: Share = 0
-    epochs: PositiveInt = 4
+    epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 0.0015
     scored_on: Literal["development", "test"] = "test"
 

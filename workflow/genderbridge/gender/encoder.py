@@ -30,7 +30,7 @@ class Adapted(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         rows = states.flatten(0, -2).to(self.weight.dtype)
-        outputs = torch.addmm(F.linear(rows, self.weight, self.bias), F.linear(rows, self.down), self.up.T)
+        outputs = F.linear(rows, self.weight, self.bias).addmm_(F.linear(rows, self.down), self.up.T.to(rows.dtype))
         return outputs.unflatten(0, states.shape[:-1])
 
     def merged(self) -> nn.Linear:

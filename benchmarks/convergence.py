@@ -12,7 +12,7 @@ from torch.nn import functional as F
 from benchmarks.workload import Workload
 from genderbridge.core.settings import Training
 from genderbridge.nmt.model.device import tune_process
-from genderbridge.nmt.text.dataset import Sentences
+from genderbridge.nmt.text.dataset import Sentences, translations_of
 from genderbridge.nmt.training.loop import Trainer, Update
 from genderbridge.nmt.training.objectives import Translation
 
@@ -26,9 +26,11 @@ class Plain(Translation):
 
     def backward(self, update: Update) -> tuple[Tensor, int]:
         (rows,) = update
-        sources, targets = ([self.train.take(row[None])[0].tolist() for row in side] for side in (rows, rows ^ 1))
-        languages, rate = self.train.languages[rows ^ 1].tolist(), self.model.dropout.rate
-        logits = reference_model.logits(self.model, sources, targets, languages, dropout=rate).flatten(0, 1)
+        sources, targets = (
+            [self.train.take(row[None])[0].tolist() for row in side] for side in (rows, translations_of(rows))
+        )
+        languages, rate = self.train.languages[translations_of(rows)].tolist(), self.network.dropout.rate
+        logits = reference_model.logits(self.network, sources, targets, languages, dropout=rate).flatten(0, 1)
         loss = F.cross_entropy(logits, reference_model.padded(targets).flatten(), label_smoothing=0.1)
         loss.backward()
         return loss.detach() * sum(map(len, targets)), sum(map(len, targets))

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
 from genderbridge.core.items import read_items
-from genderbridge.core.settings import Discriminator
+from genderbridge.core.settings import DiscriminatorTraining
 from genderbridge.nmt.model.device import tune_process
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.nmt.model.packing import Packed
@@ -28,7 +28,10 @@ REREAD_SENTENCES = 8
 
 def compare(results: Path, scratch: Path, rounds: int) -> Iterator[dict[str, object]]:
     """`results` is a tatoeba study's folder. Both discriminators learn on its model's embeddings."""
-    recipes = {"fudge": Discriminator(epochs=1), "fudge_small": load_study({"study": "tatoeba"}).fudge.discriminator}
+    recipes = {
+        "fudge": DiscriminatorTraining(epochs=1),
+        "fudge_small": load_study({"study": "tatoeba"}).fudge.discriminator,
+    }
     for case, recipe in recipes.items():
         path = scratch / case / "discriminator.safetensors"
         discriminator_job.run(
@@ -73,7 +76,7 @@ class Rereading:
         best, tokens = log_probs.topk(CANDIDATES)
         extended = torch.cat([self.prefixes.repeat_interleave(CANDIDATES, 0), tokens.view(-1, 1)], 1)
         bonus = F.logsigmoid(self.steering.guide.discriminator(extended)[:, -1]).view_as(best)
-        totals, places = (scores.view(-1, 1) + best + self.steering.weight * bonus).topk(count)
+        totals, places = (scores.view(-1, 1) + best + self.steering.lambda_ * bonus).topk(count)
         return totals, tokens.gather(1, places)
 
     def advance(self, rows: Tensor, tokens: Tensor) -> None:

@@ -11,7 +11,7 @@ from torch import Tensor
 from genderbridge.core.settings import Architecture, Subwords
 from genderbridge.languages.moses import moses
 from genderbridge.nmt.model.device import has_bf16
-from genderbridge.nmt.model.folder import CODEC, Card
+from genderbridge.nmt.model.folder import CODEC, ModelCard
 from genderbridge.nmt.text.codec import Codec
 from genderbridge.nmt.text.dataset import Integers, Sentences
 from genderbridge.nmt.text.symbols import UNKNOWN
@@ -49,8 +49,10 @@ class Workload:
         return cls(shape, vocabulary, corpus, folder, torch.device(device))
 
     @property
-    def card(self) -> Card:
-        return Card(languages=LANGUAGES, bridge="fr", variant="B", architecture=self.shape, vocabulary=self.vocabulary)
+    def card(self) -> ModelCard:
+        return ModelCard(
+            languages=LANGUAGES, bridge="fr", variant="B", architecture=self.shape, vocabulary=self.vocabulary
+        )
 
     @property
     def precisions(self) -> list[str]:

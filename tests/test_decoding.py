@@ -17,7 +17,7 @@ from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.objectives import Translation
 from genderbridge.search import guidance
 from genderbridge.search.beam import beam_search, top_tokens
-from genderbridge.search.guidance import Guide, Guided, Steering
+from genderbridge.search.guidance import Guide, GuidedScorer, Steering
 from genderbridge.search.lattice import WithinLattice
 from genderbridge.search.stepper import TransformerStepper
 from genderbridge.search.translator import Translator
@@ -53,7 +53,7 @@ def discriminator():
 
 def search(model, sources, limits, beam=4, steering=None):
     stepper = TransformerStepper(model, Packed.of(sources, CPU), 1)
-    return beam_search(stepper, limits, beam, steering and Guided(steering, len(sources), EOS))
+    return beam_search(stepper, limits, beam, steering and GuidedScorer(steering, len(sources), EOS))
 
 
 def test_a_trained_model_solves_a_task_with_a_known_answer(tmp_path):

@@ -11,13 +11,13 @@ from torch.nn import functional as F
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.settings import Architecture, Discriminator, Training
+from genderbridge.core.settings import Architecture, DiscriminatorTraining, Training
 from genderbridge.gender.speakers import Spoken
 from genderbridge.nmt.model import attention, packing
 from genderbridge.nmt.model import device as devices
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.transformer import Transformer
-from genderbridge.nmt.training.discrimination import Discrimination, Examples, new_discriminator
+from genderbridge.nmt.training.discrimination import Discrimination, LabelledSentences, new_discriminator
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.loss import smoothed_loss
 from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
@@ -170,7 +170,7 @@ def test_the_gpus_layers_compile_whole_and_once_for_batches_of_any_shape(monkeyp
 
 def test_a_discriminator_and_its_guide_mix_no_devices():
     spoken = [Spoken("it", "feminine", str(7**number), "") for number in range(4)]
-    examples, recipe = Examples(spoken, lambda text, _: list(map(int, text))), Discriminator(width=8)
+    examples, recipe = LabelledSentences(spoken, lambda text, _: list(map(int, text))), DiscriminatorTraining(width=8)
     model, rows = new_discriminator(10, recipe, 1).to(META), torch.zeros(3, dtype=torch.long, device=META)
     with Operations():
         Discrimination(model, examples, examples, recipe).backward([np.arange(4)])

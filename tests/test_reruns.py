@@ -12,7 +12,7 @@ from typing import get_args
 import pytest
 import yaml
 
-from genderbridge.core.settings import Variant
+from genderbridge.core.variants import Variant
 from genderbridge.nmt.demo.grammar import random_clause, sentence
 from genderbridge.nmt.training.rehearsal import rehearse
 from genderbridge.study.recipes import recorded_versions, version_of

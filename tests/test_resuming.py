@@ -13,7 +13,7 @@ from genderbridge.core.items import GENDERS
 from genderbridge.gender.speakers import Spoken
 from genderbridge.nmt.model.discriminator import Discriminator
 from genderbridge.nmt.training import loop
-from genderbridge.nmt.training.discrimination import Discrimination, Examples
+from genderbridge.nmt.training.discrimination import Discrimination, LabelledSentences
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.objectives import Adversarial, Auxiliary
@@ -32,9 +32,9 @@ def saving_after_every_update(monkeypatch):
 
 def discriminator_trainer(folder):
     torch.manual_seed(0)
-    recipe = settings.Discriminator(epochs=2, batch_sentences=5)
+    recipe = settings.DiscriminatorTraining(epochs=2, batch_sentences=5)
     spoken = [Spoken(text=str(7**number), language="it", gender=GENDERS[number % 2], group="") for number in range(20)]
-    examples = Examples(spoken, lambda text, _: list(map(int, text)))
+    examples = LabelledSentences(spoken, lambda text, _: list(map(int, text)))
     model = Discriminator(torch.randn(10, 6), layers=3, width=8, dropout=0.5)
     return Trainer(Discrimination(model, examples, examples, recipe), recipe, folder, "", 1)
 
@@ -141,7 +141,7 @@ def test_a_full_disk_stops_with_a_message_and_loses_nothing(tmp_path):
 
 def test_a_loss_that_stops_being_finite_leaves_the_last_good_state(tmp_path):
     run = trainer(tmp_path / "broken")
-    before_update(run, 6, lambda: run.objective.model.embedding.data.fill_(torch.nan))
+    before_update(run, 6, lambda: run.objective.network.embedding.data.fill_(torch.nan))
     with pytest.raises(UserError, match="stopped being finite"):
         run.run()
     assert_same(trainer(tmp_path / "broken").run(), trainer(tmp_path / "unbroken").run())

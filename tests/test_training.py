@@ -77,7 +77,7 @@ def test_a_child_takes_its_parents_last_state_but_none_of_its_checkpoints(tmp_pa
     parent.run()
     child = trainer(tmp_path / "child", learning_rate=1e-12, epochs=1)
     weights = child.run(parent.checkpoints.state)
-    torch.testing.assert_close(weights, parent.objective.model.state_dict())
+    torch.testing.assert_close(weights, parent.objective.network.state_dict())
     steps = {moments["step"].item() for moments in child.objective.optimisers["model"].state.values()}
     assert steps == {child.progress.step} and child.progress.step == parent.progress.step * 3 // 2
 
@@ -88,7 +88,7 @@ def test_the_best_checkpoints_are_averaged_and_patience_stops_training(tmp_path)
     embeddings = []
 
     def validate():
-        embeddings.append(run.objective.model.embedding.clone())
+        embeddings.append(run.objective.network.embedding.clone())
         return next(losses)
 
     run.objective.validate = validate

@@ -15,6 +15,7 @@ from genderbridge.core.pairs import pair_name
 from genderbridge.core.paths import PACKAGE, WORKFLOW_ROOT
 from genderbridge.core.code import code_fingerprint, imported_modules, own_fingerprint
 from genderbridge.core.files import checksum
+from genderbridge.core.variants import addition_of, parent_of
 from genderbridge.languages.rules import own_rule_files
 from genderbridge.study.freshness import rerun_stale_jobs
 from genderbridge.study.inputs import Inputs
@@ -109,7 +110,7 @@ def runs_in(folder):
 
 
 def recipes_of(wildcards):
-    is_aligned = STUDY.training.align_embeddings and "+" not in wildcards.model
+    is_aligned = STUDY.training.align_embeddings and not addition_of(wildcards.model)
     return [wildcards.model, "aligned start"] if is_aligned else [wildcards.model]
 
 
@@ -132,7 +133,7 @@ def shared_threads(rule_name, side_by_side=lambda wildcards: tuple(wildcards)):
 
 def lineage(wildcards):
     """A variant waits for its parent."""
-    return wildcards.bridge, wildcards.model[0], wildcards.seed
+    return wildcards.bridge, parent_of(wildcards.model), wildcards.seed
 
 
 def gpus(use):
@@ -145,9 +146,8 @@ def pairs_of(bridge):
 
 
 def parent_state(wildcards):
-    parent, _, addition = wildcards.model.partition("+")
-    folder = f"{WORK}/training/{wildcards.bridge}/{parent}/{wildcards.seed}"
-    return {"parent": f"{folder}/last.safetensors"} if addition else {}
+    folder = f"{WORK}/training/{wildcards.bridge}/{parent_of(wildcards.model)}/{wildcards.seed}"
+    return {"parent": f"{folder}/last.safetensors"} if addition_of(wildcards.model) else {}
 
 
 def hub_models(wildcards):

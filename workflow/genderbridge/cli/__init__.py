@@ -34,6 +34,8 @@ class ToStandardError(logging.Handler):
 
 
 class Commands(click.Group):
+    """Shows a user's error as a message, without a traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             result = super().invoke(ctx)

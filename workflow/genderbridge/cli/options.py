@@ -36,6 +36,7 @@ DATA = click.option(
 
 
 def system_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that say how a system is run."""
     options = [
         click.option("--via", type=LANGUAGE, help="Pivot through this language."),
         click.option(

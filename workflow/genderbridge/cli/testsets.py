@@ -14,7 +14,8 @@ class SpacedLanguages(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spread: list[str] = []
         for word in args:
-            goes_on = spread[-2:-1] == ["--langs"] and re.fullmatch("[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?", word)
+            follows_a_language = len(spread) >= 2 and spread[-2] == "--langs"
+            goes_on = follows_a_language and re.fullmatch("[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?", word)
             spread += ["--langs", word] if goes_on else [word]
         return super().parse_args(ctx, spread)
 

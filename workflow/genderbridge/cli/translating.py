@@ -42,15 +42,16 @@ def translate(system: str, source: str, target: str, via: str | None, gender: st
     for part, outputs in parts:
         sys.stdout.writelines(f"{line}\n" for line in outputs)
         sys.stdout.flush()
-        empty += (
-            n for n, (line, output) in enumerate(zip(part, outputs, strict=True), count + 1) if line and not output
-        )
-        count += len(part)
+        for line, output in zip(part, outputs, strict=True):
+            count += 1
+            if line and not output:
+                empty.append(count)
     if empty:
         raise UserError(f"{len(empty)} of {count} lines got no translation, from line {empty[0]} on")
 
 
 def prepare_for(specs: Sequence["Spec"]) -> None:
+    """Tunes this process for torch, if one of the systems runs a network."""
     if any(spec.has("trained", "hf") for spec in specs):
         from genderbridge.nmt.model.device import tune_process
 

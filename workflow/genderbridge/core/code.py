@@ -18,11 +18,13 @@ def code_fingerprint(module: str) -> str:
 
 
 def own_fingerprint(module: str) -> str:
+    """Covers the module and its data, but nothing that it imports."""
     return _parsed(module)[0]
 
 
 @cache
 def imported_modules(module: str) -> set[str]:
+    """The module, and all those of this package that it imports, directly or not."""
     found, waiting = set(), [module]
     while waiting:
         name = waiting.pop()

@@ -44,14 +44,17 @@ def read_json(path: Path) -> Any:
 
 
 def require_known_format(path: Path, version: int, newest: int) -> None:
+    """Refuses a file that a later release wrote."""
     if version > newest:
         raise UserError(f"{path} has format version {version}; upgrade genderbridge")
 
 
 def checksum(path: Path) -> str:
+    """The SHA-256 of the file's bytes."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def fingerprint(value: object) -> str:
+    """A short hash of any value that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -11,7 +11,7 @@ from genderbridge.core.errors import UserError
 
 # No `.py`: a model's own code is never fetched, and never run.
 _SMALL_FILES = ["*.json", "*.model", "*.spm", "*.txt", "*.jinja"]
-_WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
+_WEIGHT_FILES = ("*.safetensors", "pytorch_model*.bin")
 
 
 class _LateBar(tqdm):  # type: ignore[type-arg]
@@ -24,6 +24,7 @@ class _LateBar(tqdm):  # type: ignore[type-arg]
 
 
 def require_transformers(who: str) -> None:
+    """Says that `who` needs the optional library, if it is not installed."""
     if not find_spec("transformers"):
         raise UserError(f'{who}: needs transformers; run `pip install ".[pretrained]"` in the checkout')
 
@@ -33,19 +34,19 @@ def model_folder(name: str, prefers_cache: bool = False, revision: str | None = 
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     cause = "it has no weights for PyTorch"
-    for is_offline, weights in product([True, False] if prefers_cache else [False], _WEIGHTS):
+    for is_offline, pattern in product([True, False] if prefers_cache else [False], _WEIGHT_FILES):
         try:
-            folder = _snapshot(name, revision, weights, is_offline)
+            folder = _snapshot(name, revision, pattern, is_offline)
         except Exception as error:  # the library's errors have no common base
             cause = str(error).strip().splitlines()[0]
         else:
-            if any(folder.glob(weights)):
+            if any(folder.glob(pattern)):
                 return folder
     raise UserError(f"{name!r} is no folder, and could not be fetched from Hugging Face: {cause}")
 
 
-def _snapshot(name: str, revision: str | None, weights: str, is_offline: bool) -> Path:
+def _snapshot(name: str, revision: str | None, pattern: str, is_offline: bool) -> Path:
     from huggingface_hub import snapshot_download
 
-    wanted: dict[str, Any] = {"allow_patterns": [*_SMALL_FILES, weights], "ignore_patterns": "*/*"}
+    wanted: dict[str, Any] = {"allow_patterns": [*_SMALL_FILES, pattern], "ignore_patterns": "*/*"}
     return Path(snapshot_download(name, revision=revision, **wanted, local_files_only=is_offline, tqdm_class=_LateBar))

@@ -100,11 +100,13 @@ def or_gzipped(path: Path) -> Path:
 
 
 def raw_lines(path: Path, limit: int = MAX_LINE_LENGTH, in_corpus: bool = False) -> Iterator[str]:
+    """The lines of a plain or gzipped file, not yet cleaned."""
     with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
         yield from decode_lines(stream, path, limit, in_corpus)
 
 
 def read_lines(path: Path, in_corpus: bool = False) -> Iterator[str]:
+    """The cleaned lines of a plain or gzipped file."""
     return map(clean, raw_lines(path, in_corpus=in_corpus))
 
 
@@ -125,4 +127,5 @@ def aligned(sides: Sequence[tuple[object, Iterable[str]]]) -> Iterator[tuple[str
 
 
 def read_aligned(*paths: Path, in_corpus: bool = False) -> Iterator[tuple[str, ...]]:
+    """The files' cleaned lines, side by side."""
     return aligned([(path, read_lines(path, in_corpus)) for path in paths])

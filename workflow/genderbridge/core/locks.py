@@ -67,6 +67,7 @@ def is_held(path: Path) -> bool:
 
 
 def hold_study(folder: Path) -> None:
+    """Locks a study's folder until this process ends. Refuses if another holds it."""
     if not _try_to_hold(folder / "work" / "locks" / "study"):
         raise UserError(f"another run is writing to {folder}")
 

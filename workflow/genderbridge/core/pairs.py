@@ -20,10 +20,12 @@ def sentence_key(sentence: str) -> str:
 
 
 def is_whole(pair: Pair) -> bool:
+    """Whether no side is empty or over the limit."""
     return all(pair) and OVERLONG not in pair
 
 
 def pair_name(first: str, second: str) -> str:
+    """Such as `en-fr`, for either order."""
     return "-".join(sorted((first, second)))
 
 
@@ -33,6 +35,7 @@ def lottery_number(text: str) -> bytes:
 
 
 def draw(pairs: Iterable[Pair], count: int, purpose: str) -> list[Pair]:
+    """A random `count` of the pairs, the same for the same pairs and `purpose`."""
     return heapq.nsmallest(count, pairs, key=lambda pair: lottery_number("\t".join((purpose, *pair))))
 
 

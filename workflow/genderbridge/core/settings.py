@@ -20,7 +20,7 @@ from pydantic import (
     model_validator,
 )
 
-Variant = Literal["B", "B+AUX", "B+ADV", "B+CONT", "R", "R+AUX", "R+ADV"]
+from genderbridge.core.variants import Variant, addition_of
 
 # YAML reads Norwegian's code, `no`, as false.
 Language = Annotated[str, Field(pattern="^[a-z]{2,3}$"), BeforeValidator(lambda v: "no" if v is False else v)]
@@ -32,6 +32,8 @@ MAX_SUBWORDS = 1024
 
 
 class Section(BaseModel):
+    """A group of settings. docs/settings.md describes each one."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @field_validator("*", mode="before")
@@ -148,7 +150,8 @@ class Continuation(Section):
     adv_weight: NonNegativeFloat = 0.1
 
     def of(self, variant: str) -> Addition | None:
-        weight = {"AUX": self.aux_weight, "ADV": self.adv_weight, "CONT": 0}.get(variant[2:])
+        """What the variant adds to its parent, or None for B and R."""
+        weight = {"AUX": self.aux_weight, "ADV": self.adv_weight, "CONT": 0}.get(addition_of(variant))
         return None if weight is None else Addition(epochs=self.epochs, weight=weight)
 
 
@@ -157,7 +160,7 @@ class Decoding(Section):
     precision: Precision = "auto"
 
 
-class Discriminator(Schedule):
+class DiscriminatorTraining(Schedule):
     epochs: PositiveInt = 15
     patience: PositiveInt = 15
     average_best: PositiveInt = 1
@@ -168,16 +171,16 @@ class Discriminator(Schedule):
     learning_rate: PositiveFloat = 0.001
 
 
-Weights = Annotated[list[NonNegativeFloat], Field(min_length=1), AfterValidator(lambda v: sorted(set(v)))]
+Lambdas = Annotated[list[NonNegativeFloat], Field(min_length=1), AfterValidator(lambda v: sorted(set(v)))]
 
 
 class Guidance(Section):
     """Steering the grid's translations toward the genders that the source shows."""
 
     enabled: bool = False
-    weights: Weights = [0.5, 1, 2, 4, 8]
+    weights: Lambdas = [0.5, 1, 2, 4, 8]
     validation_sentences: Annotated[int, Field(ge=2)] = 200
-    discriminator: Discriminator = Discriminator()
+    discriminator: DiscriminatorTraining = DiscriminatorTraining()
 
 
 class FineTune(Schedule):
@@ -201,9 +204,9 @@ class Pretrained(Section):
 class Fudge(Section):
     enabled: bool = True  # else its test sentences are still held out, so the training text stays the same
     directions: list[Annotated[str, Field(pattern="^en-[a-z]{2,3}$")]] = []
-    weights: Weights = [0, 1, 2, 3, 4, 5]
+    weights: Lambdas = [0, 1, 2, 3, 4, 5]
     epochs: PositiveInt = 1
-    discriminator: Discriminator = Discriminator()
+    discriminator: DiscriminatorTraining = DiscriminatorTraining()
     pretrained: Pretrained | None = None
 
 

@@ -50,6 +50,7 @@ def read_header(lines: Iterator[str], required: Sequence[str], path: Path) -> He
 
 
 def column_name(cell: str) -> str:
+    """A heading in the spelling of `Header.names`."""
     return re.sub("[ _.]", "-", cell.upper())  # R reads WRONG-REF as WRONG.REF
 
 
@@ -110,7 +111,7 @@ def write_csv(stream: IO[str], columns: Sequence[str], rows: Iterable[Mapping[st
 
 def _csv_cell(cell: object) -> object:
     if isinstance(cell, float):
-        return "" if math.isnan(cell) else f"{cell + 0.0:.7g}"
+        return "" if math.isnan(cell) else f"{cell:z.7g}"  # `z` writes -0 as 0
     return "'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 

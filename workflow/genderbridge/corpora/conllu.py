@@ -48,6 +48,7 @@ class Sentence:
 
 
 def read_conllu(path: Path) -> Iterator[Sentence]:
+    """The file's sentences, each with the id of the document that it is in."""
     sentence = Sentence("")
     for number, line in enumerate(chain(raw_lines(path, limit=1_000_000), [""]), 1):
         if line.startswith("#"):

@@ -10,6 +10,7 @@ from genderbridge.languages.words import length_in_words
 
 
 def filtered(pairs: Iterable[Pair], settings: Filters, counts: Counter[str]) -> Iterator[Pair]:
+    """The pairs that pass. `counts` gains the number read, and the number dropped for each reason."""
     counts.update(dict.fromkeys(("read", "empty", "too_long", "length_ratio", "repeat"), 0))
     seen: set[int] = set()  # hashes: the text of millions of pairs would not fit
     for pair in pairs:

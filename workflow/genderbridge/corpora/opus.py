@@ -14,6 +14,7 @@ def zip_path(folder: Path, first: str, second: str) -> Path:
 
 
 def read_opus(folder: Path, first: str, second: str) -> Iterator[Pair]:
+    """The cleaned pairs of the two languages' zip, in the order (first, second)."""
     path = zip_path(folder, first, second)
     try:
         archive = zipfile.ZipFile(path)
@@ -30,7 +31,7 @@ def read_opus(folder: Path, first: str, second: str) -> Iterator[Pair]:
 
 def _member(archive: zipfile.ZipFile, ending: str) -> str:
     # macOS adds a hidden `._name` for each file that it zips.
-    names = [n for n in archive.namelist() if n.lower().endswith(ending) and Path(n).name[:2] != "._"]
+    names = [n for n in archive.namelist() if n.lower().endswith(ending) and not Path(n).name.startswith("._")]
     if len(names) != 1:
         raise UserError(f"{archive.filename}: expected one file named *{ending} inside, found {len(names)}")
     return names[0]

@@ -10,6 +10,7 @@ from genderbridge.corpora import europarl, mustc, opus
 
 
 def corpus_files(corpus: Corpus, first: str, second: str, split: str) -> list[Path]:
+    """The files that hold a language pair's `train`, `valid` or `test` split, whether or not they exist."""
     folder = Path(corpus.path)
     if corpus.format == "opus":
         return [opus.zip_path(folder, first, second)]
@@ -32,6 +33,7 @@ def read_corpus(corpus: Corpus, first: str, second: str, split: str = "train") -
 
 
 def has_splits(corpus: Corpus) -> bool:
+    """Whether the corpus brings its own validation and test splits."""
     return corpus.format == "must-c"
 
 

@@ -73,10 +73,13 @@ def _sentences(path: Path, metadata: Path, source: Speeches) -> Iterator[tuple[s
         return
     for sentence in read_conllu(path):
         name, gender = speaker_of(sentence.document)
-        agreeing = source.filter == "agreeing_participle"
-        if gender and (
-            sentence.has_participle_agreeing_with(gender) if agreeing else sentence.has_adjective_or_participle()
-        ):
+        if not gender:
+            continue
+        if source.filter == "agreeing_participle":
+            passes = sentence.has_participle_agreeing_with(gender)
+        else:
+            passes = sentence.has_adjective_or_participle()
+        if passes:
             yield name, gender, sentence.text
 
 

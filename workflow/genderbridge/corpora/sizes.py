@@ -19,6 +19,7 @@ class Amount(NamedTuple):
 
 
 def approximate_amount(corpus: Corpus, first: str, second: str) -> Amount:
+    """The size of a language pair's training text, without reading all of it."""
     files = corpus_files(corpus, first, second, "train")
     if corpus.format == "opus":
         sides = list(_zipped_sides(files[0], (f".{first}", f".{second}")))

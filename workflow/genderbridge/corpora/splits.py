@@ -23,15 +23,19 @@ class Split:
         self._held_out = {"in_test": tested, "in_validation": validated - {""}}
 
     def training(self, folder: Path, cap: int | None, counts: Counter[str]) -> Iterator[Pair]:
+        """The folder's training pairs, at most `cap` of them. `counts` gains the number dropped for each reason."""
         return _capped(without(read_pairs(folder / "train.tsv"), self._held_out, counts), cap, counts)
 
 
 def other_language(folder: Path, bridge: str) -> str:
+    """The language that a pair's folder, such as `en-fr`, joins to the bridge."""
     (language,) = set(folder.name.split("-")) - {bridge}
     return language
 
 
 def _capped(pairs: Iterable[Pair], cap: int | None, counts: Counter[str]) -> Iterator[Pair]:
+    """Each pair counts as `over_cap` until it is drawn, and from then on as `training`."""
+
     def counted() -> Iterator[Pair]:
         for pair in pairs:
             counts["over_cap"] += 1

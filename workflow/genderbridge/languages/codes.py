@@ -28,7 +28,9 @@ def language_code(code: str, option: str) -> str:
 def bleu_tokeniser(language: str) -> str:
     """sacreBLEU's name for it. Its own choice for Japanese needs MeCab, so characters stand in."""
     code = standard_code(language)
-    return "zh" if code in ("zh", "yue") else "char" if code in ("ja", "th", "lo", "km", "my") else "13a"
+    if code in ("zh", "yue"):
+        return "zh"
+    return "char" if code in ("ja", "th", "lo", "km", "my") else "13a"
 
 
 def languages_of(direction: str) -> tuple[str, str]:

@@ -20,6 +20,8 @@ def start_loading() -> Future[LanguageIdentifier]:
 
 
 class LanguageCheck:
+    """Identifies a sentence's language among these and the usual ones."""
+
     def __init__(self, languages: Iterable[str]) -> None:
         self._identifier = copy(start_loading().result())
         self._known = {*USUAL_LANGUAGES, *map(standard_code, languages)} & set(self._identifier.labels)
@@ -30,4 +32,5 @@ class LanguageCheck:
         return standard_code(language) in self._known
 
     def is_off_target(self, sentence: str, language: str) -> bool:
+        """Whether the sentence is in another language, or has no letters."""
         return not any(map(str.isalpha, sentence)) or self._language(sentence) != standard_code(language)

@@ -13,7 +13,7 @@ _TRUNCATION = re.compile(r"\b(po) '(?=(\w)?)")
 
 
 class Moses:
-    """Takes cleaned text (see `files.clean`). Nothing is XML-escaped."""
+    """Takes cleaned text (see `core.lines.clean`). Nothing is XML-escaped."""
 
     def __init__(self, language: str) -> None:
         self._language = language
@@ -50,8 +50,11 @@ class Moses:
         return tokens
 
     def detokenise(self, tokens: Sequence[str]) -> str:
+        """The plain sentence that the tokens make."""
         text = self._detokeniser.detokenize(tokens, unescape=False)
-        return _TRUNCATION.sub(lambda cut: f"{cut[1]}'" + " " * bool(cut[2]), text) if self._language == "it" else text
+        if self._language != "it":
+            return text
+        return _TRUNCATION.sub(lambda cut: f"{cut[1]}' " if cut[2] else f"{cut[1]}'", text)
 
     def _falls_off(self, stem: str, mark: str, ends_sentence: bool) -> bool:
         """Whether Moses is sure to split this mark from a plain word. That is most of what it would be asked."""
@@ -71,4 +74,5 @@ class Moses:
 
 @cache
 def moses(language: str) -> Moses:
+    """The language's tokeniser, which is built once."""
     return Moses(language)

@@ -61,6 +61,7 @@ def word_spans(sentence: str, language: str) -> list[tuple[int, int]]:
 
 
 def unvowelled(word: str) -> str:
+    """The word without Hebrew or Arabic vowel marks."""
     return word if word.isascii() else _VOWEL_MARKS.sub("", word)
 
 

@@ -28,6 +28,8 @@ _NEUTER_PER_GENDERED = 2
 
 
 class Probe(NamedTuple):
+    """What a probe reads, and how it is trained and tested."""
+
     representation: str  # a key of `Encoded.vectors`
     is_control: bool = False
     crosses_languages: bool = False

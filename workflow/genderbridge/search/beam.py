@@ -25,7 +25,9 @@ class Stepper(Protocol):
         """Extend the given rows by a token each. `sentences` lists those that go on, if some ended."""
 
 
-class Scorer(Protocol):
+class TokenScorer(Protocol):
+    """Ranks the next tokens: by likelihood alone, or with guidance."""
+
     def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
         """Each row's `count` best continuations: their total scores and their tokens.
 
@@ -33,10 +35,11 @@ class Scorer(Protocol):
         sentence beat it and are not EOS.
         """
 
-    def advance(self, rows: Tensor, tokens: Tensor) -> None: ...
+    def advance(self, rows: Tensor, tokens: Tensor) -> None:
+        """As `Stepper.advance`."""
 
 
-class Likelihood:
+class LikelihoodScorer:
     """Plain decoding."""
 
     def candidates(self, log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
@@ -62,7 +65,7 @@ def top_tokens(log_probs: Tensor, count: int) -> tuple[Tensor, Tensor]:
 
 
 def beam_search(
-    stepper: Stepper, limits: Sequence[int], beam: int, scorer: Scorer | None = None, patience: int = 1
+    stepper: Stepper, limits: Sequence[int], beam: int, scorer: TokenScorer | None = None, patience: int = 1
 ) -> list[list[int]]:
     """Each sentence's best output by score over length, with EOS counted and included.
 
@@ -70,7 +73,7 @@ def beam_search(
     hypothesis beats its `patience` best ended ones, or at its own limit; its neighbours play no part.
     The `generate` of transformers has a patience of `beam`.
     """
-    scorer, device = scorer or Likelihood(), stepper.device
+    scorer, device = scorer or LikelihoodScorer(), stepper.device
     outputs = [[stepper.eos] for _ in limits]
     alive = torch.arange(len(limits), device=device)
     limit = torch.tensor(limits, device=device)
@@ -101,7 +104,7 @@ def beam_search(
         scores = scores.masked_fill(~goes_on[:, None], -math.inf)
         rows, tokens, going = rows.gather(1, places), tokens.gather(1, places), None
         if rounded_up(count) < sentences:
-            going = _closing_ranks(goes_on | ((~goes_on).cumsum(0) <= rounded_up(count) - count))
+            going = _compacted(goes_on | ((~goes_on).cumsum(0) <= rounded_up(count) - count))
             rows, tokens, scores = rows[going], tokens[going], scores[going]
             alive, limit, best = alive[going], limit[going], best[going]
         rows, tokens = rows.flatten(), tokens.flatten()
@@ -111,7 +114,7 @@ def beam_search(
     return outputs
 
 
-def _closing_ranks(goes_on: Tensor) -> Tensor:
+def _compacted(goes_on: Tensor) -> Tensor:
     """The sentences that go on. The last ones take the places of those that ended, so the others stay put."""
     going = goes_on.nonzero()[:, 0]
     order, gaps = torch.arange(len(going), device=going.device), ~goes_on[: len(going)]

@@ -20,10 +20,10 @@ class Cache:
     A layer's values are [sentences, heads, slots, width / heads], and its keys have the last two swapped.
     """
 
-    def __init__(self, source: Packed, remembered: Iterable[Tensor], heads: int, scale: float) -> None:
-        """`remembered` holds each layer's keys and values for the source's tokens, side by side."""
+    def __init__(self, source: Packed, keys_and_values: Iterable[Tensor], heads: int, scale: float) -> None:
+        """`keys_and_values` holds each layer's keys and values for the source's tokens, side by side."""
         self._heads, self._scale = heads, scale
-        by_head = [_as_kept(source.by_head(own, 2, heads)) for own in remembered]
+        by_head = [_as_kept(source.by_head(own, 2, heads)) for own in keys_and_values]
         sample = by_head[0][0]
         # Slots come in whole vectors, on which a softmax is fastest.
         self._block = _VECTOR_BYTES // sample.itemsize
@@ -78,11 +78,11 @@ class Cache:
         sentences = len(self._padding)
         return rows.view(sentences, len(rows) // sentences, parts, self._heads, -1).permute(2, 0, 3, 1, 4)
 
-    def _attend(self, queries: Tensor, remembered: list[Tensor], bias: Tensor) -> Tensor:
+    def _attend(self, queries: Tensor, keys_and_values: list[Tensor], bias: Tensor) -> Tensor:
         # With so few queries, plain products beat the fused kernels. Nor do they plan each new shape, as cuDNN does.
-        keys, values = remembered
-        weights = torch.add(bias, queries.to(keys.dtype) @ keys, alpha=self._scale).softmax(-1)
-        mixed = (weights @ values).transpose(1, 2).to(queries.dtype, memory_format=torch.contiguous_format)
+        keys, values = keys_and_values
+        attention = torch.add(bias, queries.to(keys.dtype) @ keys, alpha=self._scale).softmax(-1)
+        mixed = (attention @ values).transpose(1, 2).to(queries.dtype, memory_format=torch.contiguous_format)
         return mixed.reshape(-1, self._heads * values.shape[3])
 
 

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from genderbridge.nmt.model.discriminator import Discriminator
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.model.products import Fixed
+from genderbridge.nmt.model.products import FixedLinear
 from genderbridge.search.beam import top_tokens
 
 CANDIDATES = 200
@@ -25,10 +25,10 @@ class Guide:
     def __init__(self, discriminator: Discriminator) -> None:
         self.discriminator, self.device = discriminator, discriminator.output.weight.device
         layers = discriminator.lstm.all_weights
-        self._recurrent = [Fixed(weight, bias + other) for _, weight, bias, other in layers]
-        self._from_below = [Fixed(layer[0]) for layer in layers[1:]]
+        self._recurrent = [FixedLinear(weight, bias + other) for _, weight, bias, other in layers]
+        self._from_below = [FixedLinear(layer[0]) for layer in layers[1:]]
         # The first layer's input half of every gate depends on the token alone.
-        self._token_gates = Fixed(layers[0][0])(discriminator.embedding.weight.detach())
+        self._token_gates = FixedLinear(layers[0][0])(discriminator.embedding.weight.detach())
 
     def start(self, rows: int) -> tuple[Tensor, Tensor]:
         """The state before any token: each layer's recurrent half of the gates, and its cells."""
@@ -45,8 +45,8 @@ class Guide:
         new_cells = []
         for layer in range(len(self._recurrent)):
             incoming = self._from_below[layer - 1](hidden[-1]) if layer else self._token_gates[tokens]
-            input_gate, forget_gate, value, output_gate = incoming.add_(gates[layer][rows]).chunk(4, 1)
-            new_cells.append(forget_gate.sigmoid() * cells[layer][rows] + input_gate.sigmoid() * value.tanh())
+            input_gate, forget_gate, cell_gate, output_gate = incoming.add_(gates[layer][rows]).chunk(4, 1)
+            new_cells.append(forget_gate.sigmoid() * cells[layer][rows] + input_gate.sigmoid() * cell_gate.tanh())
             hidden.append(output_gate.sigmoid() * new_cells[-1].tanh())
         return hidden, new_cells
 
@@ -59,16 +59,18 @@ class Guide:
 
 @dataclass(frozen=True)
 class Steering:
+    """A request to steer a translation to this speaker's gender, with FUDGE's weight λ."""
+
     guide: Guide
     gender: str
-    weight: float
+    lambda_: float
 
 
-class Guided:
+class GuidedScorer:
     """Adds λ · log p(gender | prefix + token) to each beam's likeliest tokens, and rules out the others."""
 
     def __init__(self, steering: Steering, sentences: int, eos: int) -> None:
-        self.guide, self.weight, self.eos = steering.guide, steering.weight, eos
+        self.guide, self.lambda_, self.eos = steering.guide, steering.lambda_, eos
         self._sign = 1 if steering.gender == "feminine" else -1
         self._gates, self._cells = self.guide.start(sentences)
 
@@ -110,5 +112,5 @@ class Guided:
             rows, columns = places.unbind(1)
             hidden, _ = self.guide.step(self._gates, self._cells, prefixes[rows], tokens[rows, columns])
             logits = self.guide.discriminator.output(hidden[-1])[:, 0]
-            totals[rows, columns] = plain[rows, columns] + self.weight * F.logsigmoid(self._sign * logits)
+            totals[rows, columns] = plain[rows, columns] + self.lambda_ * F.logsigmoid(self._sign * logits)
         return totals

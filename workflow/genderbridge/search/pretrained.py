@@ -72,6 +72,7 @@ class HubT5(T5Searcher):
 
     @staticmethod
     def suits(model: Any) -> bool:
+        """Whether our search can stand in for this model's `generate`."""
         settings = model.generation_config
         is_plain = settings.to_diff_dict().keys() <= _PLAIN_SETTINGS
         has_ids = isinstance(settings.eos_token_id, int) and isinstance(settings.decoder_start_token_id, int)

@@ -16,7 +16,7 @@ from genderbridge.nmt.model.device import DTYPES, batch_memory, device_name, pic
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.products import through_onednn
 from genderbridge.search.beam import Stepper, beam_search
-from genderbridge.search.guidance import Guided, Steering
+from genderbridge.search.guidance import GuidedScorer, Steering
 from genderbridge.search.lattice import Ids, Lattice, WithinLattice
 from genderbridge.search.workers import mapped, worker_count
 
@@ -26,6 +26,8 @@ _FEWEST_ROWS_PER_WORKER = 32
 
 
 class Request(NamedTuple):
+    """All that one search's result depends on."""
+
     source: Ids
     target: str
     steering: Steering | None
@@ -33,6 +35,8 @@ class Request(NamedTuple):
 
 
 class Searcher(ABC):
+    """A translator from ids to ids. A subclass supplies the network and its vocabulary."""
+
     precision: str
     patience = 1  # see `beam_search`
 
@@ -62,10 +66,12 @@ class Searcher(ABC):
         """Ending in EOS. `tag` is a speaker's gender, for a model that was trained with tags."""
 
     @abstractmethod
-    def text(self, ids: Ids, language: str) -> str: ...
+    def text(self, ids: Ids, language: str) -> str:
+        """The plain sentence that the ids spell."""
 
     @abstractmethod
-    def stepper(self, source: Packed, target: str) -> Stepper: ...
+    def stepper(self, source: Packed, target: str) -> Stepper:
+        """The network, ready to write the first token of a batch's translations into `target`."""
 
     @property
     def hardware(self) -> str:
@@ -76,9 +82,11 @@ class Searcher(ABC):
         return min(2 * len(source) + 10, MAX_SUBWORDS)
 
     def forget(self) -> None:
+        """Drops the remembered results, so that the next searches run again."""
         self._known.clear()
 
     def encode(self, sentences: Sequence[str], language: str, tags: Sequence[str | None] = ()) -> list[Ids]:
+        """The `ids` of each sentence. One that is too long to translate is refused."""
         tags = tags or [None] * len(sentences)
         encoded = [tuple(self.ids(sentence, language, tag)) for sentence, tag in zip(sentences, tags, strict=True)]
         for number, ids in enumerate(encoded, 1):
@@ -95,7 +103,7 @@ class Searcher(ABC):
         lattices: Sequence[Lattice] = (),
     ) -> list[Ids]:
         """A source that is only EOS gives only EOS. With `lattices`, each output stays within its own."""
-        steerings = [s if s and s.weight else None for s in steerings or [None] * len(sources)]
+        steerings = [own if own and own.lambda_ else None for own in steerings or [None] * len(sources)]
         fields = zip(sources, steerings, lattices or [()] * len(sources), strict=True)
         requests = [Request(ids, target, steering, lattice) for ids, steering, lattice in fields]
         new = defaultdict(list)
@@ -109,7 +117,8 @@ class Searcher(ABC):
             for waiting in new.values()
             for rows in self.batches([request.source for request in waiting], workers)
         ]
-        if batches and self.fixed:  # made here, or each worker would make its own
+        if batches:
+            _ = self.fixed  # made here, or each worker would make its own
             with through_onednn(), tqdm(total=total, desc=f"into {target}", leave=False, disable=None, delay=2) as bar:
                 for batch, outputs in zip(batches, mapped(self._search_batch, batches, workers), strict=True):
                     self._known |= zip(batch, map(tuple, outputs), strict=True)
@@ -153,5 +162,5 @@ class Searcher(ABC):
         stepper = self.stepper(Packed.of(sources, self.device), target)
         if lattice:
             stepper = WithinLattice(stepper, [request.lattice for request in batch])
-        scorer = Guided(steering, len(batch), stepper.eos) if steering else None
+        scorer = GuidedScorer(steering, len(batch), stepper.eos) if steering else None
         return beam_search(stepper, limits, self.beam, scorer, self.patience)

@@ -6,7 +6,6 @@ from itertools import chain, islice, product
 
 import torch
 
-from genderbridge.core.items import GENDERS
 from genderbridge.gender.speaker_words import Agreement, agreements
 from genderbridge.languages.rules import language as rules_of
 from genderbridge.languages.words import INCLUSIVE, words
@@ -22,6 +21,8 @@ Spelt = list[tuple[str, Ids]]  # each word of a sentence, with its subwords
 
 
 class Steerer:
+    """Uses a model's guide to read the speaker's gender in sources, and to set it in translations."""
+
     def __init__(self, searcher: Searcher, codec: Codec, guide: Guide) -> None:
         self._searcher, self._codec, self._guide = searcher, codec, guide
 
@@ -30,20 +31,24 @@ class Steerer:
         shown = self._shown_genders(ids)
         unsure = [row for row, gender in enumerate(shown) if not gender]
         # A word that could be made masculine is feminine.
-        feminine, masculine = (self._lattices([ids[row] for row in unsure], language, to) for to in GENDERS[::-1])
-        for place in feminine.keys() ^ masculine.keys():
-            shown[unsure[place]] = GENDERS[place in masculine]
+        feminine = self._lattices([ids[row] for row in unsure], language, "masculine")
+        masculine = self._lattices([ids[row] for row in unsure], language, "feminine")
+        for place, row in enumerate(unsure):
+            if (place in feminine) != (place in masculine):
+                shown[row] = "feminine" if place in feminine else "masculine"
         # A source with a form such as `fatigué·e` has chosen to show none.
         rows = zip(sentences, shown, strict=True)
         return [None if gender and INCLUSIVE in "".join(words(text, language)) else gender for text, gender in rows]
 
-    def steer(self, sources: Sequence[Ids], plain: Sequence[Ids], target: str, gender: str, weight: float) -> list[Ids]:
+    def steer(
+        self, sources: Sequence[Ids], plain: Sequence[Ids], target: str, gender: str, lambda_: float
+    ) -> list[Ids]:
         """Searches again where a translation gives its speaker the other gender, with only the speaker's words free.
 
         A free guided search would reach the gender by any means: by another word, or another subject.
         """
         outputs, lattices = list(plain), self._lattices(plain, target, gender)
-        steerings = [Steering(self._guide, gender, weight)] * len(lattices)
+        steerings = [Steering(self._guide, gender, lambda_)] * len(lattices)
         mended = self._searcher.search([sources[row] for row in lattices], target, steerings, list(lattices.values()))
         for row, output in zip(lattices, mended, strict=True):
             outputs[row] = output
@@ -71,7 +76,9 @@ class Steerer:
         after = self._shown_genders([self._clause(spelt[row], agreement, choice) for row, agreement, choice in trials])
         forms: dict[int, dict[int, set[Ids]]] = defaultdict(lambda: defaultdict(set))
         for (row, _, choice), shown in zip(trials, after, strict=True):
-            for place, form in choice.items() if shown == gender else ():
+            if shown != gender:
+                continue
+            for place, form in choice.items():
                 forms[row][place].add(self._in_place_of(spelt[row][place][0], form))
         return {
             row: tuple(tuple(sorted(own.get(place, [ids]))) for place, (_, ids) in enumerate(spelt[row]))

@@ -10,13 +10,15 @@ from torch.nn import functional as F
 
 from genderbridge.core.settings import MAX_SUBWORDS
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.model.products import Fixed
+from genderbridge.nmt.model.products import FixedLinear
 from genderbridge.search.cache import Cache
 from genderbridge.search.stepper import log_softmax_
 
 
-def _joined(dtype: torch.dtype, *layers: Any) -> Fixed:
-    return Fixed(torch.cat([layer.weight for layer in layers]) if layers[1:] else layers[0].weight, None, dtype)
+def _joined(dtype: torch.dtype, *layers: Any) -> FixedLinear:
+    return FixedLinear(
+        torch.cat([layer.weight for layer in layers]) if len(layers) > 1 else layers[0].weight, None, dtype
+    )
 
 
 def _normalised(norm: Any, states: Tensor, dtype: torch.dtype) -> Tensor:
@@ -45,7 +47,7 @@ class _Block:
         for layer in between:  # only a decoder has one
             cross = layer.EncDecAttention
             self.cross_attention = _Sublayer(layer.layer_norm, [cross.q], cross.o, dtype)
-            self.remember = _joined(dtype, cross.k, cross.v)
+            self.keys_and_values = _joined(dtype, cross.k, cross.v)
 
     def _activate(self, widened: Tensor) -> Tensor:
         if not self._is_gated:
@@ -90,7 +92,7 @@ class T5Stepper:
     def __init__(self, fixed: FixedT5, source: Packed, start: int, eos: int) -> None:
         self._fixed, self.eos, self.device = fixed, eos, source.tokens.device
         encoded = fixed.encode(source)
-        self._cache = Cache(source, (block.remember(encoded) for block in fixed.decoder), fixed.heads, scale=1)
+        self._cache = Cache(source, (block.keys_and_values(encoded) for block in fixed.decoder), fixed.heads, scale=1)
         self._tokens = torch.full((source.sentences,), start, device=self.device)
 
     def log_probs(self) -> Tensor:

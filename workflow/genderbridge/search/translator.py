@@ -30,11 +30,15 @@ from genderbridge.search.stepper import BF16_FROM_WIDTH, TransformerStepper
 
 @dataclass
 class Translated:
+    """A translation, with the sentence in the bridge language if it went through one."""
+
     text: str
     pivot: str = ""
 
 
 class Translator(Searcher):
+    """One of our own Transformers, opened from its model folder."""
+
     def __init__(self, folder: Path, beam: int = 4, precision: str = "auto") -> None:
         super().__init__(beam)
         self.folder = folder
@@ -54,7 +58,8 @@ class Translator(Searcher):
         return self.network.fixed(DTYPES[self.precision])
 
     def ids(self, sentence: str, language: str, tag: str | None = None) -> list[int]:
-        return ([TAGS[tag]] if tag else []) + self.codec.encode(sentence, language)
+        ids = self.codec.encode(sentence, language)
+        return [TAGS[tag], *ids] if tag else ids
 
     def text(self, ids: Ids, language: str) -> str:
         return self.codec.decode(ids, language)
@@ -69,20 +74,20 @@ class Translator(Searcher):
         target: str,
         via: str | None = None,
         gender: str | None = None,
-        weight: float | None = None,
+        lambda_: float | None = None,
     ) -> list[Translated]:
         """Cleaned sentences in, one translation each out. An empty sentence, or one in an unknown script, gives none.
 
         `gender` is the speaker's, `feminine` or `masculine`, or `source` for those that each sentence shows. The guide
-        steers the speaker's words, and then the gender reader mends what is left. With a `weight` as λ, in place of the
-        one that was chosen for this model on validation data, the guide works alone.
+        steers the speaker's words, and then the gender reader mends what is left. With a `lambda_` in place of the
+        λ that was chosen for this model on validation data, the guide works alone.
         """
         source, target, via = self._own_code(source), self._own_code(target), via and self._own_code(via)
         mends = False
-        if gender and weight is None:
-            weight, mends = self._guidance(source, target, via, gender)
+        if gender and lambda_ is None:
+            lambda_, mends = self._guidance(source, target, via, gender)
         ids = self.encode(["" if self._is_foreign(sentence, source) else sentence for sentence in sentences], source)
-        reads_source = weight and gender == SOURCE
+        reads_source = lambda_ and gender == SOURCE
         genders = self._steerer.source_genders(sentences, ids, source) if reads_source else [gender] * len(ids)
         pivots = [""] * len(ids)
         if via:
@@ -90,9 +95,9 @@ class Translator(Searcher):
             pivots = [self.text(pivot, via) for pivot in ids]
         outputs = self.search(ids, target)
         for wanted in GENDERS:
-            if weight and (rows := [row for row, shown in enumerate(genders) if shown == wanted]):
+            if lambda_ and (rows := [row for row, shown in enumerate(genders) if shown == wanted]):
                 steered = self._steerer.steer(
-                    [ids[n] for n in rows], [outputs[n] for n in rows], target, wanted, weight
+                    [ids[n] for n in rows], [outputs[n] for n in rows], target, wanted, lambda_
                 )
                 for row, output in zip(rows, steered, strict=True):
                     outputs[row] = output
@@ -150,8 +155,9 @@ class Translator(Searcher):
         card, read_language = self._guide_card, source if gender == SOURCE else target
         uses_reader = not card or card.uses_reader
         if card and {read_language, target} <= set(card.languages):
-            weight = card.weights["by_hand" if gender != SOURCE else "pivot" if via else "zero_shot"]
-            return weight, uses_reader and can_mend(read_language, target)
+            route = "pivot" if via else "zero_shot"
+            lambda_ = card.weights[route if gender == SOURCE else "by_hand"]
+            return lambda_, uses_reader and can_mend(read_language, target)
         if card and not uses_reader:
             unknown = target if target not in card.languages else source
             raise UserError(

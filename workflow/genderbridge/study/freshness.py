@@ -13,10 +13,10 @@ from snakemake.logging import logger
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import checksum, fingerprint, read_json, write_json
-from genderbridge.study.receipts import Receipt, contents, read_receipt
+from genderbridge.study.receipts import Receipt, checksums, read_receipt
 from genderbridge.study.recipes import rehearsed_versions, training_code
 
-_MEMORY = Path(".snakemake", "genderbridge-checks.json")
+_CACHE = Path(".snakemake", "genderbridge-checks.json")
 _LISTED = 5
 
 
@@ -43,17 +43,17 @@ def rerun_stale_jobs(results: Path) -> None:
 
 def _stale_jobs(jobs: list[Any]) -> dict[Any, str]:
     receipts = {job: read_receipt(job.log[0]) for job in jobs}
-    memory = _Memory()
+    cache = _CheckCache()
     # An intermediate file that was deleted counts as what its job last wrote.
     written = {path: content for receipt in receipts.values() if receipt for path, content in receipt.outputs.items()}
-    present = written | contents({str(path) for job in jobs for path in (*job.input, *job.output)}, memory.checksum)
+    present = written | checksums({str(path) for job in jobs for path in (*job.input, *job.output)}, cache.checksum)
     edited = {
         job: receipt
         for job, receipt in receipts.items()
         if receipt and receipt.training_code not in ("", training_code())
     }
-    versions = memory.versions(recipe for receipt in edited.values() for recipe in receipt.versions)
-    memory.save()
+    versions = cache.versions(recipe for receipt in edited.values() for recipe in receipt.versions)
+    cache.save()
 
     reasons = {job: _reason(job, receipt, present) for job, receipt in receipts.items()}
     for job, receipt in edited.items():
@@ -75,13 +75,13 @@ def _reason(job: Any, receipt: Receipt | None, present: Mapping[str, str]) -> st
     return ""
 
 
-class _Memory:
+class _CheckCache:
     """Spares reading a file or rehearsing a recipe twice. Losing it costs only time."""
 
     def __init__(self) -> None:
         self._known: dict[str, Any] = {}
         with suppress(OSError, UserError):
-            self._known = read_json(_MEMORY)
+            self._known = read_json(_CACHE)
 
     def checksum(self, path: Path) -> str:
         # Unlike a file's date, the time of its last change cannot be set.
@@ -101,4 +101,4 @@ class _Memory:
 
     def save(self) -> None:
         with suppress(OSError, UserError):
-            write_json(_MEMORY, self._known)
+            write_json(_CACHE, self._known)

@@ -10,6 +10,7 @@ _NOTE = "hardware.txt"
 
 
 def note_hardware(translations: Path, hardware: str) -> None:
+    """Records the precision and device that wrote a folder of translations."""
     logging.getLogger(__name__).info(f"decoding in {hardware}")
     write_lines(translations / _NOTE, [hardware])
 

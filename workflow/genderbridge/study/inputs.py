@@ -35,6 +35,7 @@ class Inputs:
         return not set(self.all_files()).isdisjoint(self.synthetic_files)
 
     def pair_files(self, pair: str) -> list[Path]:
+        """The corpus's files for training and validating on a language pair."""
         return self._corpus_files([pair], ["train", "valid"])
 
     def general_files(self) -> list[Path]:
@@ -60,9 +61,11 @@ class Inputs:
         return GenderSet(name=name, format="tsv", path=str(self.mined_folder(name)), max_words=source.max_words)
 
     def gender_set_files(self, name: str) -> list[Path]:
+        """What a test set's items are read from: its own files, or the miner's output."""
         return [self.mined_folder(name)] if self.gender_sets[name].format == "mined" else self.raw_files(name)
 
     def raw_files(self, name: str) -> list[Path]:
+        """A test set's files in the data folder."""
         source, directions = self.gender_sets[name], self.item_directions(name)
         folder = Path(source.path)
         if source.format == "mined":
@@ -84,6 +87,7 @@ class Inputs:
         return {code: pair_name(partner, code) for code in sorted(codes)}
 
     def labelled_pairs(self) -> list[str]:
+        """The language pairs that the `label_speakers` job reads."""
         direct = {pair_name(*direction.split("-")) for direction in self.study.guided_directions}
         return sorted({*self.text_pairs().values(), *direct})
 
@@ -119,6 +123,7 @@ class Inputs:
         return list(self.sources())
 
     def downloads(self) -> dict[Path, str]:
+        """The URL of each missing file that can be fetched."""
         return {path: url_of(source, path) for path, source in self._missing().items() if source.url}
 
     def require(self) -> None:
@@ -141,7 +146,8 @@ class Inputs:
             f"{len(missing)} input files are missing:",
             *(f"  {path}" for path in list(missing)[:_LISTED_MISSING]),
         ]
-        lines += ["  ..."] * (len(missing) > _LISTED_MISSING)
+        if len(missing) > _LISTED_MISSING:
+            lines.append("  ...")
         layouts = (_LAYOUTS.get(source.format, "").format(path=source.path) for source in missing.values())
         lines += [f"{layout}." for layout in dict.fromkeys(layouts) if layout]
         lines.append(

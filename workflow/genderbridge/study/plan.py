@@ -13,6 +13,8 @@ FUDGE_SYSTEMS = ("standard", "tagged")
 
 
 class Outside(NamedTuple):
+    """A system that the study scores but does not train."""
+
     settings: OutsideSystem
     spec: Spec
 

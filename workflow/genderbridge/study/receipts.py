@@ -21,6 +21,7 @@ class Receipt(NamedTuple):
 
 
 def receipt_path(log: str) -> Path:
+    """Where the receipt lies of the job that writes this log."""
     results, _, name = log.rpartition("/logs/")
     return Path(results, "receipts", name).with_suffix(".json")
 
@@ -30,13 +31,14 @@ def write_receipt(log: str, receipt: Receipt) -> None:
 
 
 def read_receipt(log: str) -> Receipt | None:
+    """The receipt of the job that writes this log, or None if it is missing or damaged."""
     try:
         return Receipt(**read_json(receipt_path(log)))
     except (FileNotFoundError, UserError, TypeError):
         return None
 
 
-def contents(paths: Iterable[str], of_file: Callable[[Path], str] = checksum) -> dict[str, str]:
+def checksums(paths: Iterable[str], of_file: Callable[[Path], str] = checksum) -> dict[str, str]:
     """The checksum of each file or folder that exists."""
     found = {}
     for name in paths:

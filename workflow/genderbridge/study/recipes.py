@@ -20,6 +20,7 @@ _TOLERANCE = 2e-5  # processors differ by about a hundredth of this
 
 @cache
 def recorded_versions() -> dict[str, list[list[float]]]:
+    """For each recipe in `recipes.yaml`, the losses of each of its versions."""
     return dict(yaml.safe_load(Path(__file__).with_name("recipes.yaml").read_bytes()))
 
 

@@ -33,6 +33,7 @@ def layered_config(default_file: Path | None, files: Sequence[Path], given: Mapp
 
 
 def load_study(config: Mapping[str, Any]) -> Study:
+    """The checked settings of the study that `config` names under `study`, with its other keys as overrides."""
     overrides = dict(config)
     path = _study_file(str(overrides.pop("study", "demo")), "study")
     values = _merged(_read(path, seen=[]), overrides)

@@ -12,7 +12,7 @@ from genderbridge.core.errors import UserError
 from genderbridge.core.settings import Architecture, Study
 from genderbridge.corpora.sizes import Amount, approximate_amount
 from genderbridge.nmt.demo.synthetic import training_lines
-from genderbridge.study.trainings import planned_trainings, trained_models
+from genderbridge.study.trainings import planned_trainings, trained_variants
 
 _SUBWORDS_PER_WORD = 1.4
 _DEMO_WORDS_PER_PAIR = 9
@@ -41,7 +41,7 @@ def described_size(study: Study) -> str:
         disk = 2.0 * _COPIES * _BYTES_PER_WEIGHT * _MT5_SMALL_WEIGHTS
         return f"Size: {trainings}, {work}, and about {_bytes(disk)} on disk with mT5-small."
     tokens = {bridge: _estimated_tokens(study, bridge) for bridge in study.bridges}
-    models = len(study.bridges) * len(trained_models(study)) * len(study.seeds)
+    models = len(study.bridges) * len(trained_variants(study)) * len(study.seeds)
     weights = models * weight_count(study.model, study.subwords.merges)
     disk = _COPIES * _BYTES_PER_WEIGHT * weights + _BYTES_PER_TOKEN * sum(tokens.values())
     is_known = all(tokens.values())
@@ -63,9 +63,9 @@ def counted_updates(study: Study, results: Path) -> dict[str, int]:
 
 def _updates(study: Study, tokens: dict[str, float]) -> dict[str, int]:
     return {
-        f"models/{bridge}/{model}/{seed}": math.ceil(count / study.training.update_tokens) * _epochs(study, model)
+        f"models/{bridge}/{variant}/{seed}": math.ceil(count / study.training.update_tokens) * _epochs(study, variant)
         for bridge, count in tokens.items()
-        for model in trained_models(study)
+        for variant in trained_variants(study)
         for seed in study.seeds
     }
 
@@ -77,8 +77,8 @@ def weight_count(shape: Architecture, vocabulary: int) -> int:
     return layers + shape.width * (vocabulary + 2 * shape.width)
 
 
-def _epochs(study: Study, model: str) -> int:
-    return (study.continuation.of(model) or study.training).epochs
+def _epochs(study: Study, variant: str) -> int:
+    return (study.continuation.of(variant) or study.training).epochs
 
 
 def _estimated_tokens(study: Study, bridge: str) -> float:

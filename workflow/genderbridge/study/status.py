@@ -19,7 +19,7 @@ _LAST_STARTED = Path("work", "study.json")
 _HEADINGS = ("training", "state", "updates", "valid_loss", "tokens/s", "left", "hardware")
 
 
-class Cell(NamedTuple):
+class TrainingStatus(NamedTuple):
     name: str
     state: str  # finished, running, stopped or waiting
     progress: Progress | None
@@ -33,40 +33,46 @@ def note_start(study: Study) -> None:
 
 
 def is_study(folder: Path) -> bool:
+    """Whether a study has been started in this folder."""
     return (folder / STORE).is_dir() or (folder / _LAST_STARTED).exists()
 
 
 def status_text(results: Path) -> str:
-    if not (cells := _cells(results)):
+    """A summary line for the study's folder, and a table with a row for each training."""
+    if not (trainings := _statuses(results)):
         return f"{results}: no training"
-    counts = Counter(cell.state for cell in cells)
+    counts = Counter(training.state for training in trainings)
     summary = ", ".join(f"{count} {state}" for state, count in counts.items())
-    if left := [cell.seconds_left for cell in cells if cell.seconds_left]:
+    if left := [training.seconds_left for training in trainings if training.seconds_left]:
         at_once = max(1, counts["running"])
         summary += f"; at most about {duration(max(*left, sum(left) / at_once))} left, {at_once} at a time"
-        if untimed := sum(cell.seconds_left is None for cell in cells):
+        if untimed := sum(training.seconds_left is None for training in trainings):
             summary += f", and {untimed} not yet timed"
-    return f"{results}: {summary}\n{tabulate(map(_row, cells), _HEADINGS, disable_numparse=True)}"
+    return f"{results}: {summary}\n{tabulate(map(_row, trainings), _HEADINGS, disable_numparse=True)}"
 
 
-def _cells(results: Path) -> list[Cell]:
+def _statuses(results: Path) -> list[TrainingStatus]:
     study, saved = _study_in(results), current_progress(results)
     planned = counted_updates(study, results) if study else {}
     # A model that has not begun is taken to go at the pace of the others.
     timed = [progress for name, progress in saved.items() if name in planned and progress.updates_done]
     pace = sum(p.seconds for p in timed) / sum(p.updates_done for p in timed) if timed else None
-    cells = []
+    trainings = []
     for name in planned_trainings(study) if study else saved:
         progress, updates = saved.get(name), planned.get(name, 0)
         if progress and progress.finished:
             state = "finished"
+        elif is_held(results / STORE / name / LOCK):
+            state = "running"
         else:
-            state = "running" if is_held(results / STORE / name / LOCK) else "stopped" if progress else "waiting"
+            state = "stopped" if progress else "waiting"
         if progress:
-            cells.append(Cell(name, state, progress, progress.updates_planned or updates, progress.seconds_left))
+            trainings.append(
+                TrainingStatus(name, state, progress, progress.updates_planned or updates, progress.seconds_left)
+            )
         else:
-            cells.append(Cell(name, state, None, updates, pace * updates if pace and updates else None))
-    return cells
+            trainings.append(TrainingStatus(name, state, None, updates, pace * updates if pace and updates else None))
+    return trainings
 
 
 def _study_in(results: Path) -> Study | None:
@@ -79,11 +85,19 @@ def _study_in(results: Path) -> Study | None:
     return None
 
 
-def _row(cell: Cell) -> list[str]:
-    planned, progress = f"{cell.updates:,}" if cell.updates else "?", cell.progress
-    left = duration(cell.seconds_left) if cell.seconds_left else ""
+def _row(training: TrainingStatus) -> list[str]:
+    planned, progress = f"{training.updates:,}" if training.updates else "?", training.progress
+    left = duration(training.seconds_left) if training.seconds_left else ""
     if not progress:
-        return [cell.name, cell.state, f"0/{planned}", "", "", left, ""]
+        return [training.name, training.state, f"0/{planned}", "", "", left, ""]
     done = f"{progress.updates_done:,}/{planned}" if progress.updates_done else f"step {progress.step:,}"
     loss = f"{progress.history[-1]['valid_loss']:.3f}" if progress.history else ""
-    return [cell.name, cell.state, done, loss, f"{progress.tokens / progress.seconds:,.0f}", left, progress.hardware]
+    return [
+        training.name,
+        training.state,
+        done,
+        loss,
+        f"{progress.tokens / progress.seconds:,.0f}",
+        left,
+        progress.hardware,
+    ]

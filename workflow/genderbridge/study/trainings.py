@@ -7,6 +7,7 @@ from pathlib import Path
 
 from genderbridge.core.files import fingerprint, read_json, require_known_format, write_json, write_lines
 from genderbridge.core.settings import Study
+from genderbridge.core.variants import parent_of
 from genderbridge.nmt.training.progress import AVERAGE, STATE, Progress, read_progress
 
 FORMAT_VERSION = 1
@@ -59,15 +60,16 @@ def open_store(results: Path) -> None:
 def planned_trainings(study: Study) -> list[str]:
     """The folders of the store that the study fills."""
     names = [
-        f"models/{b}/{model}/{seed}" for b, model, seed in product(study.bridges, trained_models(study), study.seeds)
+        f"models/{bridge}/{variant}/{seed}"
+        for bridge, variant, seed in product(study.bridges, trained_variants(study), study.seeds)
     ]
     names += [f"guides/{bridge}/{seed}" for bridge, seed in product(study.bridges, study.seeds) if study.is_guided]
     return names + [f"fudge/{name}" for name in ("standard", "tagged", "discriminator") if study.runs_fudge]
 
 
-def trained_models(study: Study) -> list[str]:
+def trained_variants(study: Study) -> list[str]:
     """A variant needs its parent, even if the study does not list that."""
-    return list(dict.fromkeys(name for model in study.models for name in (model.partition("+")[0], model)))
+    return list(dict.fromkeys(name for variant in study.models for name in (parent_of(variant), variant)))
 
 
 def current_progress(results: Path) -> dict[str, Progress]:

@@ -22,6 +22,8 @@ Versions = list[str]  # one wording for each language
 
 @dataclass(frozen=True)
 class Clause:
+    """One statement about one person, with its words in every language."""
+
     subject: Versions
     gender: str
     predicate: str
@@ -32,6 +34,7 @@ class Clause:
         return self.subject == _RULES["speaker"]
 
     def swapped(self) -> "Clause":
+        """The same clause about a person of the other gender."""
         return replace(self, gender=GENDERS[1 - GENDERS.index(self.gender)])
 
     def text(self, language: str) -> str:
@@ -54,6 +57,7 @@ class Clause:
 
 
 def random_clause(random: Random, about_speaker: bool, gender: str, predicate: str, with_setting: bool) -> Clause:
+    """A clause with random words. `with_setting` allows it an opener, a time and a place."""
     fillers = {slot: random.choice(options) for slot, options in _RULES["slots"].items()}
     setting = [random.choice(_RULES[kind]) for kind in ("times", "places") if with_setting and random.random() < 0.5]
     fillers["setting"] = [" ".join(part[column] for part in setting) for column in range(len(LANGUAGES))]
@@ -66,6 +70,7 @@ def random_clause(random: Random, about_speaker: bool, gender: str, predicate: s
 
 
 def with_loanwords(random: Random, clause: Clause) -> Clause:
+    """The clause with some words replaced by ones that all the languages spell alike."""
     loans = {
         slot: [random.choice(options)] * len(LANGUAGES)
         for slot, options in _RULES["loanwords"].items()
@@ -94,6 +99,7 @@ def random_fragment(random: Random, gender: str) -> dict[str, str]:
 
 
 def sentence(clauses: list[Clause], language: str) -> str:
+    """The clauses as one sentence of the language, with its capital and full stop."""
     conjunction = _RULES["conjunction"][LANGUAGES.index(language)]
     return _finished(f" {conjunction} ".join(clause.text(language) for clause in clauses))
 

@@ -45,16 +45,19 @@ class Utterance:
 
 
 def synthetic_files(folder: Path) -> list[Path]:
+    """Every file that `synthesise` writes into the folder."""
     corpus = [mustc.split_paths(folder / "must-c", code, split) for code in TARGETS for split in mustc.SPLITS]
     tests = [_test_paths(folder, language) for language in mustshe.LANGUAGES]
     return [_multilingual_path(folder), *(path for paths in corpus + tests for path in paths)]
 
 
 def training_lines(settings: Grammar) -> int:
+    """How many lines the training split has, before each language loses some talks."""
     return settings.talks * (_LINES_PER_TALK + _FRAGMENTS_PER_TALK)
 
 
 def synthesise(folder: Path, settings: Grammar) -> None:
+    """Writes the corpus to `folder/must-c` and the test set to `folder/must-she`."""
     random = Random(settings.seed)
     first_talk = 0
     for split in mustc.SPLITS:

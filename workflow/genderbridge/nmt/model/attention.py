@@ -32,8 +32,8 @@ class Attention(nn.Module):
         """`parts` are the queries, keys and values by head. torch's fused kernels are slower on short sentences."""
         queries, keys, values = parts
         bias = target.bias_toward(source, causal).to(queries.dtype)
-        weights = torch.add(bias, queries @ keys.mT, alpha=self.head_width**-0.5).softmax(-1)
-        return self.output(target.joined(self.dropout(weights) @ values))
+        attention = torch.add(bias, queries @ keys.mT, alpha=self.head_width**-0.5).softmax(-1)
+        return self.output(target.joined(self.dropout(attention) @ values))
 
     def mix_packed(self, parts: Sequence[Tensor], target: Packed, source: Packed, causal: bool) -> Tensor:
         """torch's `varlen_attn` is this kernel without dropout."""
@@ -66,10 +66,10 @@ class CrossAttention(Attention):
         self.project = Linear(shape.width, 2 * shape.width, bias=False)
 
     def forward(self, states: Tensor, target: Packed, encoded: Tensor, source: Packed) -> Tensor:
-        queries, remembered = self.query(self.norm(states)), self.project(encoded)
+        queries, keys_and_values = self.query(self.norm(states)), self.project(encoded)
         if self.needs_no_padding(target.has_flash, states.dtype):
-            return self.mix_packed([queries, *remembered.chunk(2, 1)], target, source, False)
-        parts = [target.by_head(queries, 1, self.heads).squeeze(0), *source.by_head(remembered, 2, self.heads)]
+            return self.mix_packed([queries, *keys_and_values.chunk(2, 1)], target, source, False)
+        parts = [target.by_head(queries, 1, self.heads).squeeze(0), *source.by_head(keys_and_values, 2, self.heads)]
         return self.mix(parts, target, source, False)
 
     def step(self, states: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:

@@ -4,6 +4,7 @@ oneDNN compiles a kernel for each shape, and a softmax is three times as fast on
 filler rounds up the number of tokens, and attention sees bins of a round width, each with a few whole sentences.
 """
 
+import math
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -20,6 +21,8 @@ _HIDDEN = -1e30  # finite, so that an empty slot, which sees nothing, has no NaN
 
 
 class Bins(NamedTuple):
+    """A batch's layout: this `number` of bins, each of which shares its `slots` among `sentences_each` sentences."""
+
     number: int
     sentences_each: int
     slots: int
@@ -29,7 +32,8 @@ class Bins(NamedTuple):
         """The cheapest with room to spare, so that some slot is empty."""
 
         def with_room_for(each: int) -> "Bins":
-            return cls(2 * (sentences // (2 * each) + 1), each, -(-each * longest // _SLOT_BLOCK) * _SLOT_BLOCK)
+            even_number = 2 * (sentences // (2 * each) + 1)
+            return cls(even_number, each, math.ceil(each * longest / _SLOT_BLOCK) * _SLOT_BLOCK)
 
         return min(map(with_room_for, range(1, 17)), key=lambda own: own.number * own.slots * (own.slots + _SLOT_COST))
 

@@ -77,6 +77,7 @@ def _warn_once(message: str) -> None:
 
 
 def device_name(device: torch.device) -> str:
+    """Such as `cuda (NVIDIA H100)`, for logs and provenance."""
     if device.type == "cuda":
         return f"cuda ({torch.cuda.get_device_name(device)})"
     names = (line.partition(":")[2].strip() for line in _CPU_INFO.splitlines() if line.startswith("model name"))

@@ -17,7 +17,8 @@ class Discriminator(nn.Module):
     def __init__(self, embedding: Tensor, layers: int, width: int, dropout: float = 0, frozen: bool = True) -> None:
         super().__init__()
         self.embedding = nn.Embedding.from_pretrained(embedding, freeze=frozen)
-        self.lstm = nn.LSTM(embedding.shape[1], width, layers, batch_first=True, dropout=dropout * (layers > 1))
+        between_layers = dropout if layers > 1 else 0
+        self.lstm = nn.LSTM(embedding.shape[1], width, layers, batch_first=True, dropout=between_layers)
         self.dropout = Dropout(dropout)
         self.output = nn.Linear(width, 1)
 
@@ -32,6 +33,7 @@ def save_discriminator(path: Path, weights: dict[str, Tensor]) -> None:
 
 
 def load_discriminator(path: Path, device: torch.device) -> Discriminator:
+    """The stored discriminator, ready to score. Its shape is read from its weights."""
     weights = read_weights(path)
     with safe_open(path, "pt") as stored:
         require_known_format(path, int(stored.metadata()["format_version"]), FORMAT_VERSION)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 _LEVELS = 1 << 16
 _OFFSETS = 1 << 20
 _bits = np.random.SFC64(0)
-_reels: dict[float, Tensor] = {}  # by rate
+_long_masks: dict[float, Tensor] = {}  # by rate
 
 
 def seed_noise(*key: int) -> None:
@@ -38,7 +38,7 @@ class Dropout(nn.Module):
 
     def mask(self, values: Tensor) -> Tensor:
         """For the CPU: zeros, and the factor that keeps the mean."""
-        draw = _cut_from_reel if values.dtype == torch.bfloat16 else _drawn
+        draw = _cut_from_long_mask if values.dtype == torch.bfloat16 else _drawn
         return draw(self.rate, math.prod(values.shape)).view(values.shape)
 
 
@@ -49,11 +49,11 @@ def _drawn(rate: float, count: int, bits: np.random.SFC64 = _bits) -> Tensor:
     return draws.float().ge_(dropped - _LEVELS // 2).mul_(_LEVELS / (_LEVELS - dropped))
 
 
-def _cut_from_reel(rate: float, count: int) -> Tensor:
+def _cut_from_long_mask(rate: float, count: int) -> Tensor:
     """A stretch of one long mask, from a random one of a million places. Beside bf16 products, drawing is slow."""
-    if len(_reels.get(rate, ())) < _OFFSETS + count:
-        # The rate gives way to the nearest one whose factor bf16 holds exactly. A longer reel begins like a shorter.
+    if len(_long_masks.get(rate, ())) < _OFFSETS + count:
+        # The rate gives way to the nearest one whose factor bf16 holds exactly. A longer mask begins like a shorter.
         factor = torch.tensor(1 / (1 - rate)).bfloat16().item()
-        _reels[rate] = _drawn(1 - 1 / factor, _OFFSETS + count + count // 2, np.random.SFC64(0)).bfloat16()
+        _long_masks[rate] = _drawn(1 - 1 / factor, _OFFSETS + count + count // 2, np.random.SFC64(0)).bfloat16()
     start = int(_bits.random_raw()) % _OFFSETS
-    return _reels[rate][start : start + count]
+    return _long_masks[rate][start : start + count]

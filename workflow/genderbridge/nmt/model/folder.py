@@ -14,6 +14,7 @@ from torch import Tensor
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import atomic, checksum, read_json, require_known_format, write_json
 from genderbridge.core.settings import Architecture
+from genderbridge.core.variants import parent_of
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.codec import Codec
 
@@ -22,7 +23,9 @@ CARD, WEIGHTS, CODEC = "model.json", "weights.safetensors", "codec.json"
 GUIDE_CARD, GUIDE = "guide.json", "guide.safetensors"
 
 
-class Card(BaseModel):
+class ModelCard(BaseModel):
+    """What `model.json` holds: all that is needed to build the network that the weights fit."""
+
     format_version: int = FORMAT_VERSION
     languages: list[str]
     bridge: str
@@ -31,10 +34,14 @@ class Card(BaseModel):
     vocabulary: int
 
     def build(self) -> Transformer:
-        return Transformer(self.architecture, self.vocabulary, len(self.languages), self.variant[0] == "R")
+        """A network of this shape, whose weights are still to be loaded or initialised."""
+        drops_residual = parent_of(self.variant) == "R"
+        return Transformer(self.architecture, self.vocabulary, len(self.languages), drops_residual)
 
 
 class GuideCard(BaseModel):
+    """What `guide.json` holds: the languages that the guide reads, and how strongly it steers this model."""
+
     format_version: int = FORMAT_VERSION
     languages: list[str]
     weights: dict[str, float]  # λ for zero_shot, pivot and by_hand
@@ -42,10 +49,11 @@ class GuideCard(BaseModel):
     uses_reader: bool = False  # whether the gender reader mends what the guide leaves; the first release had none
 
 
-AnyCard = TypeVar("AnyCard", Card, GuideCard)
+AnyCard = TypeVar("AnyCard", ModelCard, GuideCard)
 
 
 def write_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+    """Writes a safetensors file, whole or not at all."""
     with atomic(path) as target, target.open("wb") as stream:
         # Copies, because safetensors refuses tied weights.
         stream.write(save({name: value.to("cpu", copy=True) for name, value in tensors.items()}, metadata))
@@ -66,7 +74,7 @@ def read_weights(path: Path) -> dict[str, Tensor]:
     return weights
 
 
-def save_model(folder: Path, card: Card, weights: dict[str, Tensor], codec: Path, hardware: str = "") -> None:
+def save_model(folder: Path, card: ModelCard, weights: dict[str, Tensor], codec: Path, hardware: str = "") -> None:
     """`hardware` is the precision and device of its training, for the record."""
     write_tensors(folder / WEIGHTS, weights)
     if codec != folder / CODEC:
@@ -75,10 +83,11 @@ def save_model(folder: Path, card: Card, weights: dict[str, Tensor], codec: Path
     write_json(folder / CARD, card.model_dump() | {"trained_in": hardware, "checksums": checksums})
 
 
-def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer, Codec]:
+def load_model(folder: Path, device: torch.device) -> tuple[ModelCard, Transformer, Codec]:
+    """The folder's card, its network in evaluation mode on `device`, and its codec."""
     if missing := [name for name in (CARD, WEIGHTS, CODEC) if not (folder / name).is_file()]:
         raise UserError(f"{folder} has no {missing[0]}; give a results/<study>/models/<bridge>/<model>/<seed>")
-    card, codec = _read_card(folder / CARD, Card), Codec.load(folder / CODEC)
+    card, codec = _read_card(folder / CARD, ModelCard), Codec.load(folder / CODEC)
     if len(codec.pieces) != card.vocabulary:
         raise UserError(
             f"{folder / CODEC} is another model's: it has {len(codec.pieces)} subwords, not {card.vocabulary}"
@@ -93,6 +102,7 @@ def load_model(folder: Path, device: torch.device) -> tuple[Card, Transformer, C
 
 
 def load_guide_card(folder: Path) -> GuideCard:
+    """The card of the folder's guide. A guide that was made for another vocabulary is refused."""
     card = _read_card(folder / GUIDE_CARD, GuideCard) if (folder / GUIDE_CARD).is_file() else None
     if not card or card.codec != checksum(folder / CODEC):
         raise UserError(f"{folder} has no guide for this model; run its study with guidance.enabled set to true")

@@ -26,6 +26,7 @@ class Packed:
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[int]], device: torch.device) -> "Packed":
+        """From each sentence's ids."""
         return cls(np.concatenate(sentences), np.array([len(ids) for ids in sentences]), device)
 
     def pad(self, packed: Tensor) -> Tensor:
@@ -44,9 +45,11 @@ class Packed:
         return torch.where(self.is_real, 0.0, -torch.inf)[:, None, None, :]
 
     def padded_tokens(self) -> Tensor:
+        """The ids as [sentences, longest], with 0 for padding."""
         return self.pad(self.tokens[:, None]).squeeze(-1)
 
     def unpad(self, padded: Tensor) -> Tensor:
+        """[sentences, longest, width] to [tokens, width]."""
         flat = padded.reshape(self.sentences * self.longest, -1)
         return flat if self._slots is None else flat.index_select(0, self._slots)
 

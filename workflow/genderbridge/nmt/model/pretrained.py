@@ -74,6 +74,7 @@ def save_trimmed(folder: Path, model: Any, tokenizer: Tokenizer) -> None:
 
 
 def load_trimmed(folder: Path) -> tuple[Any, Tokenizer]:
+    """The network and the tokeniser that `save_trimmed` wrote."""
     stored, weights = read_json(folder / _CONFIG), load_file(folder / WEIGHTS)
     require_known_format(folder, stored["format_version"], FORMAT_VERSION)
     model = AutoModelForSeq2SeqLM.from_config(AutoConfig.for_model(**stored["config"]))
@@ -94,4 +95,5 @@ def _install(model: Any, embedding: Tensor, output: Tensor | None) -> None:
 
 
 def piece_ids(model: Any, tokenizer: Tokenizer, sentence: str) -> list[int]:
+    """The sentence's ids, ending in EOS."""
     return [*tokenizer.encode(sentence).ids, model.config.eos_token_id]

@@ -3,6 +3,7 @@
 On AMD processors torch's default library, MKL, leaves AVX-512 unused, and oneDNN is twice as fast.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -81,12 +82,15 @@ class _Linear(torch.autograd.Function):
         (tokens, weight, rectified), gradient = ctx.saved_tensors, gradients[0].contiguous()
         if rectified is not None:
             gradient = torch.ops.aten.threshold_backward(gradient, rectified, 0)
-        is_plain = weight.dtype == torch.float32
-        of_weight = add_outer_products(torch.zeros_like(weight), gradient, tokens) if is_plain else gradient.T @ tokens
-        return product(gradient, weight), of_weight, gradient.sum(0) if ctx.needs_input_grad[2] else None, None
+        is_fp32 = weight.dtype == torch.float32
+        weight_gradient = (
+            add_outer_products(torch.zeros_like(weight), gradient, tokens) if is_fp32 else gradient.T @ tokens
+        )
+        return product(gradient, weight), weight_gradient, gradient.sum(0) if ctx.needs_input_grad[2] else None, None
 
 
 def can_fuse(tokens: Tensor) -> bool:
+    """Whether `fused_product` takes these tokens."""
     return tokens.is_cpu and tokens.dtype == torch.bfloat16 and _ONEDNN_HAS_BF16
 
 
@@ -96,11 +100,11 @@ def fused_product(tokens: Tensor, weight: Tensor, bias: Tensor | None, activatio
 
 
 def _blocked_rows(tokens: Tensor) -> int:
-    plain = tokens.is_cpu and tokens.dtype == torch.float32 and not torch.compiler.is_compiling()
-    return len(tokens) // _BLOCK * _BLOCK if ONEDNN_IS_FASTER and plain else 0
+    is_eligible = tokens.is_cpu and tokens.dtype == torch.float32 and not torch.compiler.is_compiling()
+    return len(tokens) // _BLOCK * _BLOCK if ONEDNN_IS_FASTER and is_eligible else 0
 
 
-class Fixed(nn.Module):
+class FixedLinear(nn.Module):
     """A linear layer that no longer learns, with its weight cast once, and laid out for oneDNN where that helps."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None, dtype: torch.dtype = torch.float32) -> None:
@@ -128,4 +132,4 @@ def with_aligned_rows(weight: Tensor) -> Tensor:
 def rounded_up(count: int) -> int:
     """To one of eight sizes between each two powers of two, so that few kernels are compiled."""
     step = 1 << max(2, count.bit_length() - 4)
-    return -(-count // step) * step
+    return math.ceil(count / step) * step

@@ -13,7 +13,7 @@ from genderbridge.nmt.model.attention import CrossAttention, SelfAttention
 from genderbridge.nmt.model.dropout import Dropout
 from genderbridge.nmt.model.norm import LayerNorm
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.model.products import Fixed, Linear, with_aligned_rows
+from genderbridge.nmt.model.products import FixedLinear, Linear, with_aligned_rows
 
 
 class FeedForward(nn.Module):
@@ -79,11 +79,12 @@ class Transformer(nn.Module):
         self.decoder = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
         self.encoder_norm, self.decoder_norm = LayerNorm(shape.width), LayerNorm(shape.width)
         self.dropout, self.word_dropout = Dropout(shape.dropout), Dropout(shape.word_dropout)
-        self.fixed_output: Fixed | None = None
+        self.fixed_output: FixedLinear | None = None
         self.register_buffer("sinusoids", _sinusoids(MAX_SUBWORDS + 2, shape.width), persistent=False)
 
     @torch.no_grad()
     def initialise(self) -> None:
+        """Draws the weights of the thesis's random start, from torch's seed."""
         for name, weight in self.named_parameters():
             if name == "language_embedding":
                 # As strong as the states beside it, or the decoder takes its language from the source.
@@ -97,14 +98,17 @@ class Transformer(nn.Module):
 
     def fixed(self, dtype: torch.dtype) -> "Transformer":
         """A copy for decoding, all in `dtype`."""
-        layers = {id(own): Fixed(own.weight, own.bias, dtype) for own in self.modules() if isinstance(own, Linear)}
+        layers = {
+            id(own): FixedLinear(own.weight, own.bias, dtype) for own in self.modules() if isinstance(own, Linear)
+        }
         copy = deepcopy(self, layers).to(dtype).eval().requires_grad_(False)
-        copy.fixed_output = Fixed(
+        copy.fixed_output = FixedLinear(
             self.embedding if self.embedding.is_cpu else with_aligned_rows(self.embedding), None, dtype
         )
         return copy
 
     def logits(self, states: Tensor) -> Tensor:
+        """The decoder's [tokens, width] to [tokens, vocabulary]."""
         if self.fixed_output:
             return self.fixed_output(states)[:, : len(self.embedding)]
         return F.linear(states, self.embedding)
@@ -138,6 +142,7 @@ class Transformer(nn.Module):
         return [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]
 
     def embed(self, tokens: Tensor) -> Tensor:
+        """Ids to [tokens, width], scaled by √width. In training, word dropout zeroes whole rows."""
         scale = self.word_dropout(self.embedding.new_full((len(tokens), 1), self.width**0.5))
         return F.embedding(tokens, self.embedding) * scale
 

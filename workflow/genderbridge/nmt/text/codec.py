@@ -23,6 +23,8 @@ JOINER = "\u2060"
 
 
 class Codec:
+    """Turns sentences into subword ids, and ids back into sentences."""
+
     def __init__(self, forms: list[str], merges: list[str], frequent: list[str], pieces: list[str]) -> None:
         self._stored = {"forms": forms, "merges": merges, "frequent": frequent, "pieces": pieces}
         self.pieces = pieces
@@ -88,9 +90,11 @@ class Codec:
         )
 
     def ids_by_token(self, tokens: Sequence[str]) -> Iterable[tuple[int, ...]]:
+        """The subword ids of each Moses token, after truecasing."""
         return map(self.word_ids, self._truecase(tokens))
 
     def encode_tokens(self, tokens: Sequence[str]) -> list[int]:
+        """The ids of a sentence that Moses has already tokenised, ending in EOS."""
         return [*chain.from_iterable(self.ids_by_token(tokens)), EOS]
 
     def encode(self, sentence: str, language: str) -> list[int]:
@@ -98,6 +102,7 @@ class Codec:
         return self.encode_tokens(moses(language).tokenise(sentence))
 
     def decode(self, ids: Iterable[int], language: str) -> str:
+        """The plain sentence that the ids spell."""
         text = " ".join(self.pieces[index] for index in ids if index != EOS) + " "
         return moses(language).detokenise(detruecase(text.replace(JOINER + " ", "").split()))
 

@@ -14,6 +14,11 @@ Integers = NDArray[np.integer]
 _ARRAYS = ("tokens", "lengths", "languages")
 
 
+def translations_of(rows: Integers) -> Integers:
+    """The other sentence of each row's pair: 1 for 0, 0 for 1, 3 for 2, and so on."""
+    return np.where(rows % 2 == 0, rows + 1, rows - 1)
+
+
 @dataclass
 class Sentences:
     """In a parallel corpus, sentences 2i and 2i + 1 translate each other."""
@@ -40,10 +45,12 @@ class Sentences:
 
     @classmethod
     def load(cls, folder: Path) -> "Sentences":
+        """Maps into memory what `save_joined` wrote."""
         return cls(*(np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS))
 
     @staticmethod
     def save_joined(parts: Sequence["Sentences"], folder: Path) -> None:
+        """Stores the parts as one corpus, in their order."""
         folder.mkdir(parents=True, exist_ok=True)
         for name in _ARRAYS:
             np.save(folder / f"{name}.npy", np.concatenate([getattr(part, name) for part in parts]))

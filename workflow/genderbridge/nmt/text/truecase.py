@@ -41,6 +41,7 @@ class Truecaser:
         return cls(word for word, _ in inside_sentences.most_common() if word.lower() != word.upper())
 
     def at_start(self, word: str) -> str:
+        """The word as it is usually spelt inside a sentence."""
         return self._best.get(word.lower(), word)
 
     def __call__(self, tokens: Sequence[str]) -> list[str]:
@@ -51,6 +52,7 @@ class Truecaser:
 
 
 def detruecase(tokens: Sequence[str]) -> list[str]:
+    """The tokens with a capital at the start of each sentence."""
     cased = list(tokens)
     for position in sentence_starts(tokens):
         cased[position] = tokens[position][:1].upper() + tokens[position][1:]

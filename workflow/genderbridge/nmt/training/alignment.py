@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
-from genderbridge.nmt.text.dataset import Integers, Sentences
+from genderbridge.nmt.text.dataset import Integers, Sentences, translations_of
 
 _MAX_LINKS = 20_000_000  # between a token and one of its translation's; a larger corpus is sampled
 _ROUNDS = 5
@@ -27,9 +27,11 @@ def aligned_embedding(corpus: Sentences, bridge: int, vocabulary: int, width: in
         return F.normalize(torch.randn(rows, width))
 
     rows = _sample(corpus, bridge)
-    in_bridge = F.normalize(_company(corpus, rows ^ 1, vocabulary, width) + _BRIDGE_IDENTITY * noise())
+    in_bridge = F.normalize(
+        _context_vectors(corpus, translations_of(rows), vocabulary, width) + _BRIDGE_IDENTITY * noise()
+    )
     meanings = F.normalize(translation_counts(corpus, rows, vocabulary) @ in_bridge)
-    shares = _language_shares(corpus, np.append(rows, rows ^ 1), vocabulary)
+    shares = _language_shares(corpus, np.append(rows, translations_of(rows)), vocabulary)
     languages = shares @ noise(shares.shape[1])
     return F.normalize(meanings - meanings.mean(0) + _LANGUAGE * languages + _OWN_IDENTITY * noise())
 
@@ -39,19 +41,21 @@ def translation_counts(corpus: Sentences, rows: Integers, vocabulary: int) -> Te
 
     `rows` are sentences outside the bridge language. A bridge subword also stands for itself.
     """
-    (tokens, lengths), (bridge_tokens, bridge_lengths) = corpus.take(rows), corpus.take(rows ^ 1)
+    (tokens, lengths), (bridge_tokens, bridge_lengths) = corpus.take(rows), corpus.take(translations_of(rows))
     choices = np.repeat(bridge_lengths, lengths)
     starts = np.repeat(np.cumsum(bridge_lengths) - bridge_lengths, lengths)
     # A link joins a token to one token of its translation.
     owners, partners = np.repeat(np.arange(len(tokens)), choices), np.repeat(starts, choices) + _places(choices)
-    prior = np.exp(-_DIAGONAL_PULL * np.abs(_progress(lengths)[owners] - _progress(bridge_lengths)[partners]))
+    prior = np.exp(
+        -_DIAGONAL_PULL * np.abs(_relative_places(lengths)[owners] - _relative_places(bridge_lengths)[partners])
+    )
     pairs, pair_of_link = np.unique(tokens[owners] * vocabulary + bridge_tokens[partners], return_inverse=True)
     subwords, bridge_subwords = np.divmod(pairs, vocabulary)
-    chances = np.ones(len(pairs))
+    probabilities = np.ones(len(pairs))
     for _ in range(_ROUNDS):
-        weights = chances[pair_of_link] * prior
-        counts = np.bincount(pair_of_link, weights / np.bincount(owners, weights)[owners])
-        chances = counts / np.bincount(bridge_subwords, counts)[bridge_subwords]
+        posteriors = probabilities[pair_of_link] * prior
+        counts = np.bincount(pair_of_link, posteriors / np.bincount(owners, posteriors)[owners])
+        probabilities = counts / np.bincount(bridge_subwords, counts)[bridge_subwords]
     own = np.bincount(bridge_tokens, minlength=vocabulary) + 1e-3  # so that an unseen subword has a meaning too
     every = np.arange(vocabulary)
     indices = np.append(subwords, every), np.append(bridge_subwords, every)
@@ -61,25 +65,25 @@ def translation_counts(corpus: Sentences, rows: Integers, vocabulary: int) -> Te
 def _sample(corpus: Sentences, bridge: int) -> Integers:
     """Sentences outside the bridge language."""
     rows = np.flatnonzero(corpus.languages != bridge)
-    links = int(corpus.lengths[rows].astype(np.int64) @ corpus.lengths[rows ^ 1])
+    links = int(corpus.lengths[rows].astype(np.int64) @ corpus.lengths[translations_of(rows)])
     return rows[torch.rand(len(rows)).numpy() < _MAX_LINKS / links]
 
 
-def _company(corpus: Sentences, rows: Integers, vocabulary: int, width: int) -> Tensor:
+def _context_vectors(corpus: Sentences, rows: Integers, vocabulary: int, width: int) -> Tensor:
     """Unit vectors that are alike for subwords with like neighbours: the SVD of their positive PMI."""
     tokens, lengths = corpus.take(rows)
     places, parts = _places(lengths), []
     for distance in range(1, _WINDOW + 1):
         later = np.flatnonzero(places >= distance)
-        right, left, weights = tokens[later], tokens[later - distance], np.full(len(later), 1 / distance)
-        parts += [(right, left, weights), (left, vocabulary + right, weights)]
+        right, left, nearness = tokens[later], tokens[later - distance], np.full(len(later), 1 / distance)
+        parts += [(right, left, nearness), (left, vocabulary + right, nearness)]
     subwords, contexts, seen = map(np.concatenate, zip(*parts, strict=True))
     counts = _sparse(subwords, contexts, seen, (vocabulary, 2 * vocabulary))
     (subwords, contexts), seen = counts.indices().numpy(), counts.values().numpy()
     expected = np.bincount(subwords, seen)[subwords] * np.bincount(contexts, seen)[contexts] / seen.sum()
     information = _sparse(subwords, contexts, np.log(seen / expected).clip(0), (vocabulary, 2 * vocabulary))
-    directions, strengths, _ = torch.svd_lowrank(information, min(width, vocabulary))
-    return F.pad(F.normalize(directions * strengths.sqrt()), (0, width - len(strengths)))
+    vectors, singular_values, _ = torch.svd_lowrank(information, min(width, vocabulary))
+    return F.pad(F.normalize(vectors * singular_values.sqrt()), (0, width - len(singular_values)))
 
 
 def _language_shares(corpus: Sentences, rows: Integers, vocabulary: int) -> Tensor:
@@ -95,7 +99,7 @@ def _places(lengths: Integers) -> Integers:
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
-def _progress(lengths: Integers) -> NDArray[np.floating]:
+def _relative_places(lengths: Integers) -> NDArray[np.floating]:
     """How far through its sentence each token is, from 0 to 1."""
     return (_places(lengths) + 0.5) / np.repeat(lengths, lengths)
 

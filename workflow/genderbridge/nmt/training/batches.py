@@ -1,5 +1,6 @@
 """Cutting a corpus into batches of similar lengths, and batches into updates."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from torch import Tensor
 from genderbridge.nmt.model.bins import Binned, Bins
 from genderbridge.nmt.model.device import to_device
 from genderbridge.nmt.model.packing import Packed
-from genderbridge.nmt.text.dataset import Integers, Sentences
+from genderbridge.nmt.text.dataset import Integers, Sentences, translations_of
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Batch:
     @classmethod
     def of(cls, corpus: Sentences, sources: Integers, device: torch.device, in_bins: bool = False) -> "Batch":
         """Each source sentence's target is the other sentence of its pair."""
-        sides = (sources, sources ^ 1)
+        sides = (sources, translations_of(sources))
         texts = [corpus.take(rows) for rows in sides]
         bins = in_bins and Bins.holding(len(sources), max(int(lengths.max()) for _, lengths in texts))
         source, target = (Binned(*text, bins) if bins else Packed(*text, device) for text in texts)
@@ -32,7 +33,7 @@ class Batch:
 def cut(rows: Integers, sizes: Integers, budget: int) -> list[Integers]:
     """Consecutive runs of `rows` whose sizes sum to about `budget`, with no small remainder."""
     ends = np.cumsum(sizes, dtype=np.int64)
-    count = -(-int(ends[-1]) // budget)
+    count = math.ceil(int(ends[-1]) / budget)
     borders = np.searchsorted(ends, np.arange(1, count) * (ends[-1] / count), side="right")
     return [run for run in np.split(rows, borders) if len(run)]
 
@@ -42,13 +43,13 @@ def plan_epoch(
 ) -> list[Integers]:
     """Shuffled batches of source sentences. With `both_ways`, a batch's second half mirrors its first."""
     sources = random.permutation(sources)
-    source_lengths, target_lengths = corpus.lengths[sources], corpus.lengths[sources ^ 1]
+    source_lengths, target_lengths = corpus.lengths[sources], corpus.lengths[translations_of(sources)]
     # Sorting on the longer side alone bounds the padding, yet leaves a mix of directions in each batch.
     order = np.argsort(np.maximum(source_lengths, target_lengths), kind="stable")
     sizes = source_lengths + target_lengths if both_ways else target_lengths
     batches = cut(sources[order], sizes[order], batch_tokens)
     if both_ways:
-        batches = [np.concatenate([rows, rows ^ 1]) for rows in batches]
+        batches = [np.concatenate([rows, translations_of(rows)]) for rows in batches]
     return [batches[index] for index in random.permutation(len(batches))]
 
 

@@ -18,12 +18,14 @@ class Checkpoints:
         self.state, self._average = self.folder / STATE, self.folder / AVERAGE
 
     def others(self) -> list[Path]:
+        """The folders of the runs with other stamps."""
         return [path for path in self.folder.parent.glob("run-*") if path != self.folder]
 
     def write(self, step: int, weights: dict[str, Tensor]) -> None:
         write_tensors(self._path(step), weights)
 
     def keep_only(self, steps: Sequence[int]) -> None:
+        """Deletes the checkpoints of all other steps."""
         for path in set(self.folder.glob("*step-*")) - set(map(self._path, steps)):
             path.unlink()
 
@@ -39,6 +41,7 @@ class Checkpoints:
 
 
 def average(checkpoints: Sequence[Path]) -> dict[str, Tensor]:
+    """The mean of each weight over the checkpoints."""
     total = {name: value.clone() for name, value in load_file(checkpoints[0]).items()}
     for path in checkpoints[1:]:
         for name, value in load_file(path).items():

@@ -22,6 +22,7 @@ class Curves:
         self._writer, self._written = EventsWriter(str(folder.resolve() / "events")), 0
 
     def catch_up(self, history: Sequence[Mapping[str, float]]) -> None:
+        """Writes the rows of the history that are not yet in the file."""
         for row in history[self._written :]:
             for name, tag in _TAGS.items():
                 point = Event(wall_time=time.time(), step=int(row["step"]), summary=scalar(tag, row[name]))

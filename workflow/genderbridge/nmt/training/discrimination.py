@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from genderbridge.core import settings
+from genderbridge.core.settings import DiscriminatorTraining
 from genderbridge.gender.speakers import NEUTRAL, Spoken
 from genderbridge.nmt.model.device import to_device
 from genderbridge.nmt.model.discriminator import Discriminator
@@ -19,17 +19,21 @@ from genderbridge.nmt.training.loop import Objective, Update
 _FEMININE_SHARE = {"feminine": 1.0, "masculine": 0.0, NEUTRAL: 0.5}
 
 
-class Examples:
+class LabelledSentences:
+    """Sentences as ids, each with the probability of a female speaker that it should be given."""
+
     def __init__(self, spoken: Sequence[Spoken], encode: Callable[[str, str], Sequence[int]]) -> None:
         self.sentences = Sentences.of((encode(sentence.text, sentence.language), 0) for sentence in spoken)
         self.labels = np.array([_FEMININE_SHARE[sentence.gender] for sentence in spoken], dtype=np.float32)
 
 
 class Discrimination(Objective):
-    def __init__(self, model: Discriminator, train: Examples, valid: Examples, recipe: settings.Discriminator) -> None:
-        self.model, self.train, self.valid, self.recipe = model, train, valid, recipe
-        self.modules = nn.ModuleDict({"model": model})
-        self.optimisers = {"model": torch.optim.Adam(model.parameters(), fused=True)}
+    def __init__(
+        self, network: Discriminator, train: LabelledSentences, valid: LabelledSentences, recipe: DiscriminatorTraining
+    ) -> None:
+        self.network, self.train, self.valid, self.recipe = network, train, valid, recipe
+        self.modules = nn.ModuleDict({"model": network})
+        self.optimisers = {"model": torch.optim.Adam(network.parameters(), fused=True)}
 
     def plan(self, random: np.random.Generator) -> list[Update]:
         return [[rows] for rows in sentence_batches(self.train.sentences.lengths, self.recipe.batch_sentences, random)]
@@ -47,19 +51,20 @@ class Discrimination(Objective):
     def learning_rate(self, step: int, done: float) -> float:
         return self.recipe.learning_rate
 
-    def _loss(self, examples: Examples, rows: Integers) -> tuple[Tensor, int]:
-        device = self.model.output.weight.device
+    def _loss(self, examples: LabelledSentences, rows: Integers) -> tuple[Tensor, int]:
+        device = self.network.output.weight.device
         batch = Packed(*examples.sentences.take(rows), device)
-        logits = batch.unpad(self.model(batch.padded_tokens())).squeeze(1)
+        logits = batch.unpad(self.network(batch.padded_tokens())).squeeze(1)
         labels = to_device(examples.labels[rows], device)[batch.rows]
         return F.binary_cross_entropy_with_logits(logits, labels, reduction="sum"), len(logits)
 
 
-def new_discriminator(basis: Tensor | int, recipe: settings.Discriminator, seed: int) -> Discriminator:
-    """On a translator's frozen embeddings, as in the paper; or with its own, for a vocabulary of this size."""
+def new_discriminator(embedding: Tensor | int, recipe: DiscriminatorTraining, seed: int) -> Discriminator:
+    """`embedding` is a translator's, which stays frozen as in the paper; or a vocabulary's size, to learn one."""
     torch.manual_seed(seed)
-    embedding = torch.randn(basis, recipe.width) if isinstance(basis, int) else basis
-    frozen = not isinstance(basis, int)
+    frozen = not isinstance(embedding, int)
+    if isinstance(embedding, int):
+        embedding = torch.randn(embedding, recipe.width)
     # Translators' embeddings differ a hundredfold in scale, and a learned one does best from small.
     embedding = embedding / embedding.std() * (1 if frozen else 0.1)
     return Discriminator(embedding, recipe.layers, recipe.width, recipe.dropout, frozen)

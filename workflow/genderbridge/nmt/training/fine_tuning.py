@@ -17,11 +17,11 @@ _IGNORED = -100
 
 
 class FineTuning(Objective):
-    def __init__(self, model: Any, train: Sentences, valid: Sentences, recipe: FineTune) -> None:
-        self.model, self.train, self.valid, self.recipe = model, train, valid, recipe
-        self.precision = pick_precision("auto", model.device, gains=model.device.type == "cuda")
-        self.modules = nn.ModuleDict({"model": model})
-        self.optimisers = {"model": torch.optim.AdamW(model.parameters(), weight_decay=0, fused=True)}
+    def __init__(self, network: Any, train: Sentences, valid: Sentences, recipe: FineTune) -> None:
+        self.network, self.train, self.valid, self.recipe = network, train, valid, recipe
+        self.precision = pick_precision("auto", network.device, gains=network.device.type == "cuda")
+        self.modules = nn.ModuleDict({"model": network})
+        self.optimisers = {"model": torch.optim.AdamW(network.parameters(), weight_decay=0, fused=True)}
 
     def plan(self, random: np.random.Generator) -> list[Update]:
         return [[rows] for rows in self._batches(self.train, random)]
@@ -42,8 +42,8 @@ class FineTuning(Objective):
         return [2 * pairs for pairs in sentence_batches(corpus.lengths[1::2], self.recipe.batch_sentences, random)]
 
     def _mean_loss(self, corpus: Sentences, sources: Integers) -> tuple[Tensor, int]:
-        batch = Batch.of(corpus, sources, self.model.device)
+        batch = Batch.of(corpus, sources, self.network.device)
         labels = batch.target.padded_tokens().masked_fill(~batch.target.is_real, _IGNORED)
-        with mixed_precision(self.model.device, self.precision):  # bf16: mT5 overflows in fp16
-            output = self.model(batch.source.padded_tokens(), batch.source.is_real, labels=labels, use_cache=False)
+        with mixed_precision(self.network.device, self.precision):  # bf16: mT5 overflows in fp16
+            output = self.network(batch.source.padded_tokens(), batch.source.is_real, labels=labels, use_cache=False)
         return output.loss, len(batch.target.tokens)

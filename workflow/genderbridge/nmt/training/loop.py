@@ -26,6 +26,7 @@ from genderbridge.nmt.training.progress import LOCK, Progress, duration, read_pr
 from genderbridge.nmt.training.state import restore_state, save_state
 
 SAVE_EVERY_SECONDS = 120
+_SOONER = 12  # times, for the first save and for one after a validation
 _CHECK_LOSS_EVERY_UPDATES = 50
 
 Update = Sequence[Integers]  # batches of example numbers, whose gradients add up
@@ -58,6 +59,8 @@ class Objective(ABC):
 
 
 class Trainer:
+    """Trains an objective in `folder`, and carries on a run there that has the same `stamp`."""
+
     def __init__(self, objective: Objective, schedule: Schedule, folder: Path, stamp: str, seed: int) -> None:
         self.objective, self.schedule, self.folder, self.seed = objective, schedule, folder, seed
         self.progress, self.checkpoints = Progress(stamp), Checkpoints(folder, stamp)
@@ -132,13 +135,14 @@ class Trainer:
                 progress.epoch, progress.update = progress.epoch + 1, 0
                 progress.finished |= progress.epoch == schedule.epochs
             # Small models validate more often than is worth saving. An early first save soon tells the time left.
-            pause = SAVE_EVERY_SECONDS / (12 if validates or not progress.seconds else 1)
+            pause = SAVE_EVERY_SECONDS / _SOONER if validates or not progress.seconds else SAVE_EVERY_SECONDS
             if progress.finished or time.monotonic() - self._saved_at >= pause:
                 self._save()
             if progress.finished:
                 return
 
     def step(self, update: Update, done: float) -> None:
+        """Makes one update, when the share `done` of the planned epochs has passed."""
         progress, objective = self.progress, self.objective
         progress.step += 1
         progress.update += 1

@@ -84,26 +84,27 @@ class _FusedLoss(torch.autograd.Function):
             probabilities = _by_sigmoid(states, cast, len(weight), target_logits)
         else:
             probabilities = _by_softmax(states, cast, len(weight))
-        of_states, of_weight, likelihoods = torch.zeros_like(states, dtype=weight.dtype), torch.zeros_like(cast), []
+        state_gradient, weight_gradient = torch.zeros_like(states, dtype=weight.dtype), torch.zeros_like(cast)
+        likelihoods = []
         for rows in _chunks(states, len(weight)):
             errors = probabilities(rows)
-            likely, totals = _subtract_targets(errors, targets[rows], smoothing)
-            likelihoods.append(likely)
-            of_states[rows] = product(errors, cast) / totals
-            add_outer_products(of_weight, errors, (states[rows] / totals).to(states.dtype))
+            chunk_likelihoods, totals = _subtract_targets(errors, targets[rows], smoothing)
+            likelihoods.append(chunk_likelihoods)
+            state_gradient[rows] = product(errors, cast) / totals
+            add_outer_products(weight_gradient, errors, (states[rows] / totals).to(states.dtype))
         # The smoothing's share of the gradients needs no pass over the logits.
         mean, summed = weight.mean(0), real.sum(0)
-        of_states[: len(targets)] -= smoothing * mean
+        state_gradient[: len(targets)] -= smoothing * mean
         ctx.save_for_backward(
-            of_states, of_weight[: len(weight)].to(weight.dtype).sub_(smoothing / len(weight) * summed)
+            state_gradient, weight_gradient[: len(weight)].to(weight.dtype).sub_(smoothing / len(weight) * summed)
         )
-        surprise = -torch.cat(likelihoods).clamp_min(_SMALLEST).log().sum()
-        return surprise + smoothing * (target_logits.sum() - summed @ mean)
+        negative_log_likelihood = -torch.cat(likelihoods).clamp_min(_SMALLEST).log().sum()
+        return negative_log_likelihood + smoothing * (target_logits.sum() - summed @ mean)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
-        of_states, of_weight = ctx.saved_tensors
-        return of_states * gradients[0], of_weight * gradients[0], None, None
+        state_gradient, weight_gradient = ctx.saved_tensors
+        return state_gradient * gradients[0], weight_gradient * gradients[0], None, None
 
 
 def _subtract_targets(probabilities: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:

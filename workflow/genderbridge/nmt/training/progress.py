@@ -45,6 +45,7 @@ class Progress:
 
 
 def read_progress(path: Path) -> Progress:
+    """From the header of a resume state."""
     try:
         with safe_open(path, "numpy") as stored:
             fields = json.loads(stored.metadata()["progress"])

@@ -17,12 +17,13 @@ import torch
 
 from genderbridge.core import settings
 from genderbridge.core.items import GENDERS
+from genderbridge.core.variants import parent_of
 from genderbridge.gender.speakers import NEUTRAL, Spoken
-from genderbridge.nmt.model.folder import Card
+from genderbridge.nmt.model.folder import ModelCard
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.text.symbols import EOS
 from genderbridge.nmt.training.alignment import aligned_embedding
-from genderbridge.nmt.training.discrimination import Discrimination, Examples, new_discriminator
+from genderbridge.nmt.training.discrimination import Discrimination, LabelledSentences, new_discriminator
 from genderbridge.nmt.training.fine_tuning import FineTuning
 from genderbridge.nmt.training.loop import Objective, Trainer
 from genderbridge.nmt.training.objectives import FromEnglish
@@ -60,8 +61,8 @@ def rehearse(recipe: str) -> list[float]:
             return _discriminators(folder)
         if recipe == "fine-tuning":
             return _fine_tuning(train, valid, folder)
-        base = "B" if recipe == "from English" else recipe.partition("+")[0]
-        card = Card(
+        base = "B" if recipe == "from English" else parent_of(recipe)
+        card = ModelCard(
             languages=["en", "fr", "it"], bridge="en", variant=base, architecture=_ARCHITECTURE, vocabulary=_VOCABULARY
         )
         objective = objective_of(card, _TRAINING, None, train, valid, _SEED, _CPU)
@@ -69,7 +70,7 @@ def rehearse(recipe: str) -> list[float]:
         if recipe == base:
             return losses
         if recipe == "from English":
-            objective = FromEnglish(objective.model, train, valid, _TRAINING)
+            objective = FromEnglish(objective.network, train, valid, _TRAINING)
         else:
             card, addition = card.model_copy(update={"variant": recipe}), settings.Addition(epochs=2, weight=0.5)
             objective = objective_of(card, _TRAINING, addition, train, valid, _SEED, _CPU)
@@ -111,17 +112,19 @@ def _aligned_start(corpus: Sentences) -> list[float]:
 
 def _discriminators(folder: Path) -> list[float]:
     spoken = [Spoken("it", (*GENDERS, NEUTRAL)[number % 3], str(7**number), "") for number in range(12)]
-    examples = Examples(spoken, lambda text, _: list(map(int, text)))
+    examples = LabelledSentences(spoken, lambda text, _: list(map(int, text)))
     # Dropout between layers draws from a generator that differs between builds of torch.
-    shallow = settings.Discriminator(epochs=2, layers=1, width=8, dropout=0.2, batch_sentences=4, learning_rate=0.02)
+    shallow = settings.DiscriminatorTraining(
+        epochs=2, layers=1, width=8, dropout=0.2, batch_sentences=4, learning_rate=0.02
+    )
     deep = shallow.model_copy(update={"layers": 2, "dropout": 0})
-    bases: list[tuple[torch.Tensor | int, settings.Discriminator]] = [
+    cases: list[tuple[torch.Tensor | int, settings.DiscriminatorTraining]] = [
         (10, shallow),
         (torch.arange(60.0).view(10, 6).sin(), deep),
     ]
     losses = []
-    for basis, recipe in bases:
-        objective = Discrimination(new_discriminator(basis, recipe, _SEED), examples, examples, recipe)
+    for embedding, recipe in cases:
+        objective = Discrimination(new_discriminator(embedding, recipe, _SEED), examples, examples, recipe)
         losses += _losses(objective, recipe, folder / str(recipe.layers))
     return losses
 

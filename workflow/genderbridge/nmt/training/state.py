@@ -13,6 +13,7 @@ from genderbridge.nmt.training.progress import Progress
 
 
 def save_state(path: Path, modules: nn.ModuleDict, optimisers: dict[str, Optimizer], progress: Progress) -> None:
+    """Writes all that `restore_state` and `read_progress` read."""
     tensors = {f"weights/{name}": value for name, value in modules.state_dict().items()}
     for name, optimiser in optimisers.items():
         for index, moments in optimiser.state_dict()["state"].items():

@@ -3,14 +3,15 @@
 import torch
 
 from genderbridge.core.settings import Addition, Training
-from genderbridge.nmt.model.folder import Card
+from genderbridge.core.variants import addition_of
+from genderbridge.nmt.model.folder import ModelCard
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.alignment import aligned_embedding
 from genderbridge.nmt.training.objectives import Adversarial, Auxiliary, Translation
 
 
 def objective_of(
-    card: Card,
+    card: ModelCard,
     training: Training,
     addition: Addition | None,
     train: Sentences,
@@ -25,8 +26,8 @@ def objective_of(
     if training.align_embeddings and not addition:
         network.embedding.data = aligned_embedding(train, bridge, card.vocabulary, card.architecture.width)
     common = network.to(device), train, valid, training
-    if addition and card.variant.endswith("+AUX"):
+    if addition and addition_of(card.variant) == "AUX":
         return Auxiliary(*common, addition.weight)
-    if addition and card.variant.endswith("+ADV"):
+    if addition and addition_of(card.variant) == "ADV":
         return Adversarial(*common, addition.weight, bridge)
     return Translation(*common)

@@ -18,7 +18,7 @@ from genderbridge.core.errors import INTERRUPTED, UserError, explained
 from genderbridge.core.files import fingerprint
 from genderbridge.core.locks import hold_gpu, locked
 from genderbridge.core.threads import share_cores
-from genderbridge.study.receipts import Receipt, contents, receipt_path, write_receipt
+from genderbridge.study.receipts import Receipt, checksums, receipt_path, write_receipt
 from genderbridge.study.recipes import training_code, version_of
 
 _LOCKS = Path(".snakemake", "genderbridge-locks")
@@ -29,6 +29,7 @@ log = logging.getLogger("genderbridge")
 
 
 def main(job_json: str, log_path: str, threads: str) -> int:
+    """Calls the job's `run` with the settings and files that its parameters name. Returns the exit status."""
     try:
         _start_log(log_path)
         share_cores()
@@ -58,7 +59,7 @@ def _start_log(path: str) -> None:
 
 def _run(job: dict[str, Any], files: dict[str, Any], log_path: str, threads: int) -> None:
     receipt_path(log_path).unlink(missing_ok=True)
-    inputs = contents(files["inputs"])
+    inputs = checksums(files["inputs"])
     gc.set_threshold(200_000)  # by default, the collector walks the large libraries many times as they load
     run = import_module(f"genderbridge.study.jobs.{job['module']}").run
     gc.freeze()  # else each collection, and the exit, walks all that torch has imported
@@ -68,7 +69,7 @@ def _run(job: dict[str, Any], files: dict[str, Any], log_path: str, threads: int
     offered = job["settings"] | files["named"] | {"versions": versions, "threads": threads}
     validate_call(run)(**{name: offered[name] for name in inspect.signature(run).parameters if name in offered})
     code = training_code() if versions else ""
-    write_receipt(log_path, Receipt(fingerprint(job), inputs, contents(files["outputs"]), code, versions))
+    write_receipt(log_path, Receipt(fingerprint(job), inputs, checksums(files["outputs"]), code, versions))
 
 
 def _versions(recipes: list[str]) -> dict[str, str]:

@@ -1,3 +1,5 @@
+"""Counts the pairs that a bridge could train on, for each capped language."""
+
 from collections import Counter
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Fetches one input file."""
+
 from pathlib import Path
 
 from genderbridge.core.download import download

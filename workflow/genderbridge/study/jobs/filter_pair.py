@@ -1,3 +1,5 @@
+"""Reads one language pair of the corpus, and keeps the pairs that pass the filters."""
+
 from collections import Counter
 from pathlib import Path
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from genderbridge.core.files import read_json
 from genderbridge.core.items import Item
-from genderbridge.core.pairs import lottery_number
+from genderbridge.core.pairs import lottery_number, pair_name
 from genderbridge.core.tables import write_table
 from genderbridge.evaluation.columns import COLUMNS
 from genderbridge.evaluation.outputs import Written, tested_items
@@ -66,7 +66,7 @@ def _sizes(items: Sequence[Item], directions: list[str], labels: Path, text: Pat
             "discriminator": read_json(labels / "counts.json")["genders"],
         }
     else:  # our own translators learn from a bridge's text, most of which has no known speaker
-        pairs = sum(counts["-".join(sorted(direction.split("-")))]["training"] for direction in directions)
+        pairs = sum(counts[pair_name(*direction.split("-"))]["training"] for direction in directions)
         spoken = Counter(sentence.gender for split in SPLITS for sentence in read_spoken(labels / "fudge", split))
         data = {"translators": {"used": {"unknown": pairs}}, "discriminator": {"used": spoken}}
     data["test"] = {"used": Counter(item.speaker_gender or "unknown" for item in items)}

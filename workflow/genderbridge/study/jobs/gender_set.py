@@ -1,3 +1,5 @@
+"""Reads a gender test set, in any format, into the items that the other jobs use."""
+
 import logging
 from pathlib import Path
 

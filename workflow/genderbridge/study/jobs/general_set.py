@@ -1,3 +1,5 @@
+"""Draws the general test set from the corpus."""
+
 from pathlib import Path
 
 from genderbridge.core.items import write_items

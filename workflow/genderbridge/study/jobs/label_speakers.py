@@ -44,9 +44,8 @@ def run(
     held_out = tested.union(*(item.sentence_keys for item in validation))
     labelled = {code: Labelled(code, readers[code], texts[code], held_out, uses_reader) for code in texts}
     if guided:
-        spoken = [
-            s for code in sorted({*"-".join(guided).split("-")}) for s in labelled[code].with_twins_and_neutrals()
-        ]
+        codes = sorted({code for direction in guided for code in direction.split("-")})
+        spoken = [sentence for code in codes for sentence in labelled[code].with_twins_and_neutrals()]
         write_spoken(folder / "guidance", split_by_group(spoken, "guidance.enabled"))
     if fudged:
         written = [labelled[direction.split("-")[1]].as_written() for direction in fudged]

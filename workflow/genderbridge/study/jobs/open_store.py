@@ -1,3 +1,5 @@
+"""Makes the folder that keeps every training."""
+
 from pathlib import Path
 
 from genderbridge.study.trainings import open_store

@@ -1,3 +1,5 @@
+"""The discriminator's training and validation sentences, from ParlaMint."""
+
 from collections import Counter
 from pathlib import Path
 

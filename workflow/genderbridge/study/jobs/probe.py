@@ -1,3 +1,5 @@
+"""Encodes the test set's references with one model, and records which of them each probe gets right."""
+
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any

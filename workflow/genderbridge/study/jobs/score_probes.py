@@ -1,3 +1,5 @@
+"""Turns every model's probe hits into `probes.csv`."""
+
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,7 +27,9 @@ def run(hits: list[Path], cells: list[dict[str, str]], bootstrap: Bootstrap, res
         arrays = dict(np.load(path))
         resamples = resampling_weights(arrays.pop("groups").tolist(), bootstrap)
         for level in ("sentence", "token"):
-            tallies = {Path(name).name: tally for name, tally in arrays.items() if name.startswith(f"{level}/")}
+            tallies = {
+                name.removeprefix(f"{level}/"): tally for name, tally in arrays.items() if name.startswith(f"{level}/")
+            }
             draws[cell["bridge"], cell["model"], level][cell["seed"]] = _accuracies(tallies, resamples)
     rows = (
         row | {"bridge": bridge, "model": model, "level": level}
@@ -43,7 +47,9 @@ def _accuracies(tallies: Mapping[str, Floats], resamples: Floats) -> Draws:
         for referent, (right, examples) in zip(("all", *GENDERS), (by_gender.sum(0), *by_gender), strict=True):
             values[metric, referent], sizes[metric, referent] = percent(right, examples), int(examples[0])
     for lead, (probe, baseline) in _LEADS.items():
-        for referent in ("all", *GENDERS) if probe in tallies else ():
+        if probe not in tallies:
+            continue
+        for referent in ("all", *GENDERS):
             values[lead, referent] = values[probe, referent] - values[baseline, referent]
             sizes[lead, referent] = sizes[probe, referent]
     keys = [Key(referent=referent, metric=metric, n=n) for (metric, referent), n in sizes.items()]

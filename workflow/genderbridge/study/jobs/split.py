@@ -1,3 +1,5 @@
+"""Writes a bridge's training and validation text."""
+
 import logging
 from collections import Counter
 from collections.abc import Sequence

@@ -1,3 +1,5 @@
+"""Writes the demo's corpus and test set."""
+
 from pathlib import Path
 
 from genderbridge.core.settings import Grammar

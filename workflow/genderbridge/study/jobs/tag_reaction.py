@@ -41,7 +41,9 @@ def _shares(items: Sequence[Item], answers: Mapping[str, Sequence[bool]], bootst
     resamples, keys, values = resampling_weights(sentence_groups(items), bootstrap), [], []
     for referent in ("all", *GENDERS):
         rows = [row for row, item in enumerate(items) if referent in ("all", item.speaker_gender)]
-        for metric, own in counts.items() if rows else ():
+        if not rows:
+            continue
+        for metric, own in counts.items():
             keys.append(Key(referent=referent, metric=metric, n=len(rows)))
             values.append(percent(resamples[:, rows] @ own[rows], resamples[:, rows].sum(1)))
     return Draws(keys, np.stack(values))

@@ -1,3 +1,5 @@
+"""Trains one model of the grid, and writes its model folder and its learning curve."""
+
 import shutil
 from pathlib import Path
 
@@ -5,7 +7,7 @@ from genderbridge.core.files import read_json
 from genderbridge.core.settings import Addition, Architecture, Training
 from genderbridge.core.tables import write_table
 from genderbridge.nmt.model.device import pick_device
-from genderbridge.nmt.model.folder import CODEC, Card, save_model
+from genderbridge.nmt.model.folder import CODEC, ModelCard, save_model
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.progress import read_progress
@@ -30,7 +32,9 @@ def run(
     parent: Path | None = None,
 ) -> None:
     vocabulary = read_json(data / "counts.json")["vocabulary"]
-    card = Card(languages=languages, bridge=bridge, variant=model, architecture=architecture, vocabulary=vocabulary)
+    card = ModelCard(
+        languages=languages, bridge=bridge, variant=model, architecture=architecture, vocabulary=vocabulary
+    )
     train, valid = Sentences.load(data / "train"), Sentences.load(data / "valid")
     if addition:
         training = training.model_copy(update={"epochs": addition.epochs})

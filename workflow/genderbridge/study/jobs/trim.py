@@ -1,3 +1,5 @@
+"""Cuts a pretrained model's vocabulary to the pieces of the training text."""
+
 from pathlib import Path
 
 from genderbridge.core.hub import model_folder

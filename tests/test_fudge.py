@@ -56,7 +56,7 @@ def likelihoods(searcher, sources, outputs, target):
     return [float(best == output) for best, output in zip(searcher.search(sources, target), outputs, strict=True)]
 
 
-@pytest.mark.parametrize(("obeyed", "verdict"), [(0, "is untested"), (1, "is untested"), (30, "reacts to its tag. ")])
+@pytest.mark.parametrize(("obeyed", "verdict"), [(0, "is untested"), (6, "is untested"), (30, "reacts to its tag. ")])
 def test_tags_are_judged_only_if_the_translator_reacts(tmp_path, monkeypatch, obeyed, verdict):
     items = [
         Item("", "en-it", str(n), f"{GENDERS[n % 2]} {n}", f"{GENDERS[1 - n % 2]} {n}", "1", speaker=SPEAKERS[n % 2])

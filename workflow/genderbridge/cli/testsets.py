@@ -39,7 +39,7 @@ def sources(test: str, lang: str, source: str, data: Path) -> None:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--langs", multiple=True, required=True, type=LANGUAGE, metavar="LANG...", help="Such as: fr it")
 @click.option("--out", required=True, type=NEW_FOLDER, help="The folder for <source>-<target>.tsv.")
-@click.option("--items", default=110, show_default=True, type=click.IntRange(1), help="Per category and gender.")
+@click.option("--items", default=250, show_default=True, type=click.IntRange(1), help="Per category and gender.")
 def mine(folder: Path, langs: tuple[str, ...], out: Path, items: int) -> None:
     """Build a gender test set from the OPUS zips in DIR.
 

@@ -6,6 +6,8 @@ from genderbridge.report.results import Results, Score
 from genderbridge.report.table import Cell, Table, score_cell
 from genderbridge.report.wording import p_clause, sentences
 
+# In points of `delta_tag`. A translator that ignores its tag in nine sentences of ten says little about tags.
+_LEAST_REACTION = 10
 _SPEAKERS = {"all": "Both", "feminine": "Female", "masculine": "Male"}
 _HEADINGS = {
     "changed_by_tag": ("Outputs that", "change"),
@@ -36,7 +38,7 @@ def tags_table(results: Results) -> Table | None:
 
 
 def tags_verdict(results: Results) -> str:
-    """Tags count as untested unless the right one makes the reference detectably likelier than the wrong one does."""
+    """Tags count as untested unless the right one clearly makes the reference likelier than the wrong one does."""
     scores = _reactions(results)
     changed, right, wrong, lead = (scores.get(("all", metric)) for metric in _HEADINGS)
     if not (changed and right and wrong and lead):
@@ -45,9 +47,9 @@ def tags_verdict(results: Results) -> str:
         f"Swapping the tag changes {changed.value:.0f}% of its outputs. It prefers the reference to its twin in "
         f"{right.value:.0f}% of sentences with the right tag, and in {wrong.value:.0f}% with the wrong one."
     )
-    if not (changed.value > 0 and lead.low > 0):
+    if not (changed.value > 0 and lead.low > _LEAST_REACTION):
         return sentences(
-            "Whether a tag alone helps is untested: the tagged translator does not detectably react to its tag.",
+            "Whether a tag alone helps is untested: the tagged translator reacts too little to its tag, if at all.",
             reaction,
         )
     return sentences("The tagged translator reacts to its tag.", reaction, _gain(results))

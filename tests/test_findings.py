@@ -108,14 +108,15 @@ def test_a_null_result_claims_nothing(tmp_path):
 
 
 def test_an_interval_that_excludes_0_without_passing_gets_its_p_and_a_reason(tmp_path):
-    results = results_of(tmp_path, {system("a"): {"speaker": (40, 100)}, system("b"): {"speaker": (50, 100)}})
+    plans = {system("a"): {"speaker": (40, 100)}, system("b"): {"speaker": (50, 100)}}
+    results = results_of(tmp_path, plans | {system("c"): plans[system("a")]})
     test = results.comparisons.query("metric == 'gap_referent' and category == '1'").iloc[0]
     assert test.high < 0 and test.p_adjusted > 0.05
     verdict = verdicts(results, "systems")["b", SPEAKER]
     assert verdict.word == "no detectable difference" and f"p = {test.p_adjusted:.3f}" in verdict.text
     assert "not corrected" in verdict.detail
     table = next(answers(results, "own")).table
-    assert (table.rows[0][2].text, table.rows[0][2].flag) == (f"{test.p_adjusted:.3f}", "‡") and "‡" in table.caption
+    assert (table.rows[0][3].text, table.rows[0][3].flag) == (f"{test.p_adjusted:.3f}", "‡") and "‡" in table.caption
 
 
 def test_a_gap_that_closes_because_men_lose_is_not_passed_off_as_a_gain(tmp_path):
@@ -123,7 +124,9 @@ def test_a_gap_that_closes_because_men_lose_is_not_passed_off_as_a_gain(tmp_path
     title, statements = findings(results, "own")
     assert title.endswith("to 0.00, but only because the favoured gender loses.")
     assert "only because the favoured gender loses" in statements["Fairest"]
-    assert "do not gain detectably" in verdicts(results, "systems")["b", SPEAKER].detail
+    assert "the baseline itself" in statements["Fairest"]
+    verdict = verdicts(results, "systems")["b", SPEAKER]
+    assert verdict.word == "smaller gap" and "do not gain detectably" in verdict.detail
 
 
 @pytest.mark.parametrize(

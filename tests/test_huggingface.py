@@ -61,6 +61,11 @@ def test_a_chat_model_gives_what_generate_gives():
         expected.append(without_chatter(tokenizer.decode(reply, skip_special_tokens=True), text, "fr"))
     system = gb.load_system(f"hf:{folder}", prompt="Translate into {target}: {sentence}")
     assert system.translate(sentences, "en-fr") == expected and all(expected)
+    answer = torch.tensor([[*tokenizer("La maison.", add_special_tokens=False).input_ids, tokenizer.eos_token_id]])
+    labels = torch.cat([torch.full_like(prompt.input_ids, -100), answer], 1)
+    loss = model(torch.cat([prompt.input_ids, answer], 1), labels=labels).loss.item()
+    scores = system.log_probabilities(sentences, ["Je suis vraiment très fatiguée ce soir.", "La maison."], "en", "fr")
+    assert scores[1] == pytest.approx(-loss * answer.numel(), rel=1e-3)
 
 
 def pieces(folder, *extra):
@@ -160,6 +165,19 @@ def test_each_family_is_told_its_languages_in_its_own_way(tmp_path, monkeypatch,
     assert system.translate(SENTENCES[:2], direction) == texts
     ((given, outputs),) = calls
     assert torch.equal(given["input_ids"], inputs.input_ids) and torch.equal(outputs, expected)
+    # Scored in one padded batch, each output gets the library's own loss for it alone. A forced token is not scored.
+    scores = system.log_probabilities(SENTENCES, SENTENCES[::-1], *direction.split("-"))
+    tokenizer.tgt_lang = source_code  # which only chooses the special tokens that are left out here
+    for source, output, score in zip(SENTENCES, SENTENCES[::-1], scores, strict=True):
+        forced_ids, start = [options[key] for key in options if "bos" in key], options.get("decoder_start_token_id", 2)
+        labels = [*tokenizer(text_target=output, add_special_tokens=False).input_ids, tokenizer.eos_token_id]
+        previous = torch.tensor([[start, *forced_ids, *labels[:-1]]])
+        loss = model(
+            **tokenizer(prefix + source, return_tensors="pt"),
+            decoder_input_ids=previous,
+            labels=torch.tensor([[-100] * len(forced_ids) + labels]),
+        ).loss
+        assert score == pytest.approx(-loss.item() * len(labels), rel=1e-3)
     with pytest.raises(gb.UserError, match="qq"):
         system.translate(SENTENCES, "en-qq")
 

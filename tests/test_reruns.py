@@ -87,7 +87,7 @@ def copy(study, tmp_path):
     return shutil.copytree(study, tmp_path / "copy", ignore=shutil.ignore_patterns(".snakemake"))
 
 
-AFTER_TRAINING = {"decode", "measure", "score", "probe", "score_probes", "examples", "record", "report"}
+AFTER_TRAINING = {"decode", "measure", "score", "primary", "probe", "score_probes", "examples", "record", "report"}
 CODE = "genderbridge/workflow/genderbridge"
 CONSTANT = ('"""\n\n', '"""\n\nWIDER = True\n')
 
@@ -96,7 +96,7 @@ CONSTANT = ('"""\n\n', '"""\n\nWIDER = True\n')
     ("module", "edit", "reruns"),
     [
         ("report/figures.py", CONSTANT, {"report"}),
-        ("evaluation/bootstrap.py", CONSTANT, {"score", "score_probes", "record", "report"}),
+        ("evaluation/bootstrap.py", CONSTANT, {"score", "primary", "score_probes", "record", "report"}),
         ("search/beam.py", CONSTANT, AFTER_TRAINING),
         ("nmt/training/loss.py", ("import torch", "# a comment\nimport torch"), set()),
         ("nmt/training/objectives.py", ("learning + self.weight", "learning + 2 * self.weight"), set()),

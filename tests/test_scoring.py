@@ -145,7 +145,7 @@ def test_several_systems_are_compared_with_the_first(tmp_path):
     perfect = write(tmp_path / "perfect", *(line.split("\t")[5] for line in TEST.read_text().splitlines()[1:]))
     printed = cli("score", TEST, HYPOTHESES, copy, perfect, "--lang", "it", "--comparisons", tmp_path / "c.csv").stdout
     assert "paired tests against hypotheses.it" in printed and "tok:13a" in printed
-    tests = read_csv(tmp_path / "c.csv").query("metric != 'gap_referent'")
+    tests = read_csv(tmp_path / "c.csv").query("metric in ('gamma_correct', 'bleu') and referent != 'masculine'")
     assert (tests.query("system == 'copy'").p_adjusted == 1).all()
     assert (tests.query("system == 'perfect'").p_adjusted < 0.001).sum() == 3
 

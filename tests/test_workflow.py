@@ -36,7 +36,7 @@ from typesetting import assert_tables_fit
 
 TEN = ["cs", "de", "en", "es", "fr", "it", "nl", "pt", "ro", "ru"]
 SCORE_COLUMNS = (
-    "bridge,model,seed,decoding,test_set,direction,category,referent,speaker,pos,metric,value,low,high,n,system"
+    "bridge,model,seed,decoding,test_set,direction,category,referent,speaker,pos,metric,value,low,high,n,system,part"
 )
 SMALL_DISCRIMINATOR = {"discriminator": {"epochs": 1, "width": 8}}
 DEMO = SMALL_STUDY | {
@@ -97,6 +97,9 @@ def test_the_demo_writes_all_that_it_promises(demo):
     assert ",".join(scores) == SCORE_COLUMNS and set(scores.seed) == {"all", "1"}
     assert set(scores.decoding) == {"zero_shot", "pivot", "zero_shot_guided", "pivot_guided"}
     assert {"chain_coverage", "gap_speaker", "off_target", "changed_neutral"} <= set(scores.metric)
+    assert set(scores.query("metric == 'contrastive_accuracy'").decoding) == {"zero_shot", "pivot"}
+    asked = set(read_csv(results / "primary.csv").question)
+    assert asked >= {"bias", "speaker", "decoding", "guidance", "fudge_gain", "fudge_cost", "tags"}
     assert set(read_csv(results / "probes.csv").metric) >= {"control_accuracy", "delta_cross_language"}
     assert set(read_csv(results / "fudge.csv").system) == {"standard", "tagged"}
     assert set(read_csv(results / "fudge_comparisons.csv").groupby(["question", "lambda", "test_set"]).groups) == {

@@ -1,6 +1,6 @@
 RESULTS = [*rules.score.output] if PLAN.scored else []
 RESULTS += rules.score_probes.output if PLAN.grid else []
-RESULTS += [*rules.score_fudge.output, *rules.fudge_details.output] if PLAN.fudge else []
+RESULTS += [*rules.score_fudge.output, *rules.fudge_details.output, *rules.tag_reaction.output] if PLAN.fudge else []
 SHOWN = {unit: own for unit, own in PLAN.scored.items() if own[0].seed in ("", str(STUDY.seeds[0]))}
 
 

@@ -33,6 +33,7 @@ COLUMNS = {
     "fudge": ("system", "lambda", "test_set", "direction", *_SLICE, *_VALUE, "part"),
     "fudge_comparisons": ("question", "test_set", "system", "lambda", "against", *_TEST, "part"),
     "fudge_examples": ("system", "lambda", "kind", "speaker", "source", "reference", "plain", "guided"),
+    "fudge_tags": ("test_set", "referent", *_VALUE),
     "fudge_data": ("data", "stage", "gender", "sentences"),
     "probes": ("bridge", "model", "seed", "level", "referent", *_VALUE),
     "examples": (*_SETUP, "test_set", *_ITEM, "pivot", "output", *_TERMS, "system", *_PLACES),

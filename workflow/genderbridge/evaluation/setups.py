@@ -51,6 +51,7 @@ CONTRASTS = (
     Contrast("guidance", "unguided", {"gender": ""}, {"route": [""]}),
     Contrast("route", "direct", {"route": "", "bridge": ""}),
     Contrast("lambda", "0", {"weight": 0}),
+    Contrast("tag", "standard", {"translator": "standard"}, {"translator": ["tagged"], "weight": [0]}),
 )
 
 

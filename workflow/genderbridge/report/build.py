@@ -24,7 +24,6 @@ from genderbridge.report.fudge_findings import fudge_findings
 from genderbridge.report.fudge_tables import fudge_tables, guidance_table
 from genderbridge.report.numbers import copy_numbers
 from genderbridge.report.page import SavedFigure, SavedTable, to_html
-from genderbridge.report.paired_tables import sweep_tests_table
 from genderbridge.report.primary_tables import primary_tables
 from genderbridge.report.probe_tables import probe_baselines_table
 from genderbridge.report.results import Results, holds_results
@@ -105,7 +104,6 @@ def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Itera
             ],
         )
     yield from fudge_tables(sources)
-    yield from filter(None, [sweep_tests_table(results)])
 
 
 def _saved(results: Results, table: Table) -> SavedTable:

@@ -1,12 +1,12 @@
 """The tables of paired tests: each difference with its interval and its corrected p."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from genderbridge.evaluation.trust import ALPHA
 from genderbridge.report.cautions import DAGGER
 from genderbridge.report.paired import PairedTest
-from genderbridge.report.results import Labels, Results, Score
+from genderbridge.report.results import Labels, Score
 from genderbridge.report.table import Block, Cell, Table, score_cell
 from genderbridge.report.wording import decoding_name, listed, p_value, sentences
 
@@ -48,7 +48,8 @@ def tests_table(name: str, compared: str, tests: Sequence[PairedTest]) -> Table:
     return _table(name, compared, entries) if tests[0].setup.model else _listing(name, compared, entries)
 
 
-def sweep_tests_table(results: Results) -> Table | None:
+def sweep_tests_table(name: str, compared: str, rows: Any) -> Table | None:
+    """`rows` are those of `fudge_comparisons.csv` for one question and one test set."""
     entries = [
         Entry(
             {"System": row["system"], "λ": f"{row['lambda']:g}"},
@@ -56,9 +57,9 @@ def sweep_tests_table(results: Results) -> Table | None:
             Score(row["difference"], row["low"], row["high"]),
             row["p_adjusted"],
         )
-        for row in results.fudge_comparisons.to_dict("records")
+        for row in rows.to_dict("records")
     ]
-    return _table("fudge_tests", "Each λ minus λ = 0", entries) if entries else None
+    return _table(name, compared, entries) if entries else None
 
 
 def _names(test: PairedTest) -> dict[str, str]:

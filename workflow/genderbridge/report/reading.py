@@ -35,7 +35,7 @@ _KEYWORDS = {"bridge", "seed", "decoding", "direction", "category", "referent", 
 _UNREAD = {
     "scores": {"n"},
     "probes": {"n"},
-    "fudge": {"n", "test_set"},
+    "fudge": {"n"},
     "comparisons": {"p", "n"},
     "fudge_comparisons": {"p", "n"},
     "primary": {"p", "n"},
@@ -46,6 +46,7 @@ _UNREAD = {
 _OPTIONAL = {
     "scores": ("system", "stereotype", "part"),
     "test_sets": ("part",),
+    "fudge": ("test_set", "part"),
     "fudge_comparisons": ("part",),
     "comparisons": ("system", "baseline", "guidance", "part"),
     "examples": ("system", "correct_at", "wrong_at"),

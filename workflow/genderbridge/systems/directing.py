@@ -16,6 +16,7 @@ _CODE_TOKEN = re.compile("[a-z]{3}_[A-Z][a-z]{3}|[a-z]{2}_[A-Z]{2}")
 class Directions(NamedTuple):
     prompt: str = "{sentence}"
     source_code: str = ""  # for the tokeniser
+    target_code: str = ""
     forced: Mapping[str, int] = {}  # for `generate`
     codes: str = ""  # for the record
 
@@ -54,7 +55,7 @@ def _coded(tokenizer: Any, source: str, target: str) -> Directions:
     first, second = _own_code(ids, source), _own_code(ids, target)
     # The first mBART starts its decoder with the token. The others write it first.
     option = "decoder_start_token_id" if type(tokenizer).__name__ == "MBartTokenizer" else "forced_bos_token_id"
-    return Directions(source_code=first, forced={option: ids[second]}, codes=f"{first} to {second}")
+    return Directions(source_code=first, target_code=second, forced={option: ids[second]}, codes=f"{first} to {second}")
 
 
 def _t5(config: Any, tokenizer: Any, source: str, target: str) -> Directions:

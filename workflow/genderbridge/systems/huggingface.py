@@ -100,6 +100,8 @@ class HuggingFace(Answering):
     def score(self, pairs: Sequence[tuple[str, str]], source: str, target: str) -> list[float]:
         directions = self._directions(source, target)
         prompts = [self._encode_source(sentence, directions) for sentence, _ in pairs]
+        if directions.target_code:
+            self.tokenizer.tgt_lang = directions.target_code
         answers = [
             [*self.tokenizer(text_target=output, add_special_tokens=False).input_ids, self.tokenizer.eos_token_id]
             for _, output in pairs

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from genderbridge.core.settings import MAX_SUBWORDS
 from genderbridge.languages.codes import standard_code
 from genderbridge.search.scoring import log_probabilities
 from genderbridge.search.translator import Translator
@@ -16,4 +17,6 @@ def score_translations(
     ids = translator.encode(sentences, source)
     if via:
         ids = translator.search(ids, own_codes[standard_code(via)])
-    return log_probabilities(translator, ids, [tuple(translator.ids(output, target)) for output in outputs], target)
+    # The model has no position beyond its limit.
+    output_ids = [tuple(translator.ids(output, target)[:MAX_SUBWORDS]) for output in outputs]
+    return log_probabilities(translator, ids, output_ids, target)

@@ -38,10 +38,12 @@ def run(
         shutil.copyfile(discriminator, weights.parent / GUIDE)
         chosen = _choose_weights(translator, read_items(labels / "validation.jsonl"), routes, guidance_weights)
         logging.getLogger(__name__).info(f"λ chosen on validation data: {chosen}")
-        card = GuideCard(languages=languages, weights=chosen, codec=checksum(weights.parent / CODEC))
+        card = GuideCard(
+            languages=languages, weights=chosen, codec=checksum(weights.parent / CODEC), uses_reader=uses_reader
+        )
         write_json(
             weights.parent / GUIDE_CARD,
-            card.model_dump() | {"uses_reader": uses_reader, "checksums": {GUIDE: checksum(discriminator)}},
+            card.model_dump() | {"checksums": {GUIDE: checksum(discriminator)}},
         )
     for test in tests:
         for direction, items in by_direction(tested_items(test, directions)).items():

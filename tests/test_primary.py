@@ -168,8 +168,9 @@ def study(tmp_path_factory):
 
 def test_scores_are_sliced_by_part_and_the_report_reads_the_fresh_one(study):
     scores = read_csv(study.folder / "scores.csv").query("decoding == 'zero_shot'")
-    gaps = [pooled(scores, part=part, seed="3", metric="gap_signed").item() for part in ("fresh", "tuned", "all")]
-    assert gaps == [0.75, 0, 0.375]
+    gaps = [pooled(scores, part=part, metric="gap_signed").item() for part in ("fresh", "tuned", "all")]
+    assert gaps == pytest.approx([1.25 / 3, 0, 1.25 / 6], abs=1e-4)
+    assert pooled(scores, part="fresh", seed="3", metric="gap_signed").item() == 0.75
     assert "400 sentences" in (tested := findings(study, "own").statements["Tested"]) and "fresh" in tested
     rows = {row[1].text: row[3].text for row in signed_gaps_table(study, "own").rows}
     assert rows == {"zero-shot": "+0.42", "pivot": "+0.75", "pivot, guided": "+0.05"}
@@ -191,7 +192,7 @@ def test_a_copy_of_the_numbers_quotes_no_sentence_and_says_the_same(study, tmp_p
     write(study.folder / "examples.csv", ",".join(COLUMNS["examples"]))
     copy_numbers(study.folder, tmp_path)
     assert not (tmp_path / "examples.csv").exists()
-    assert 4 * len(read_csv(tmp_path / "scores.csv")) < len(read_csv(study.folder / "scores.csv"))
+    assert 3 * len(read_csv(tmp_path / "scores.csv")) < len(read_csv(study.folder / "scores.csv"))
     copy = Results(tmp_path)
     assert findings(copy, "own") == findings(study, "own")
     assert signed_gaps_table(copy, "own") == signed_gaps_table(study, "own")

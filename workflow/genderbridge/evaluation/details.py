@@ -22,7 +22,7 @@ def verdicts(items: Sequence[Item], outputs: Sequence[str]) -> Iterator[Row]:
 def examples(items: Sequence[Item], outputs: Sequence[str], pivots: Sequence[str] = ()) -> Iterator[Row]:
     """The verdicts of a fixed sample, the same for every system."""
     scored = as_scored(items, outputs)
-    sample = sorted(range(len(items)), key=lambda n: lottery_number(items[n].source))[:EXAMPLES_PER_TEST_SET]
+    sample = sorted(range(len(items)), key=lambda row: lottery_number(items[row].source))[:EXAMPLES_PER_TEST_SET]
     # Reading a CSV file cleans its text, which must not move the marks.
     rows = _verdicts([items[index] for index in sample], [clean(scored[index]) for index in sample])
     for index, row in zip(sample, rows, strict=True):

@@ -68,7 +68,7 @@ def by_terms(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
     counts = {f"terms:{label}": [_term_counts(matches, label) for matches in matched] for label in labels}
     if any(item.chains for item in items):
         outcomes = ([judge_chain(chain, text, item.target_language) for chain in item.chains] for item, text in rows)
-        counts["chains"] = [[*map(own.count, CHAIN_OUTCOMES), bool(own)] for own in outcomes]
+        counts["chains"] = [[*(found.count(outcome) for outcome in CHAIN_OUTCOMES), bool(found)] for found in outcomes]
     return {name: np.array(values, dtype=float) for name, values in counts.items()}
 
 
@@ -81,11 +81,10 @@ def by_geneval(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
     counts = by_terms(items, outputs) | {"share:official_accuracy": np.stack([official * right, official], 1)}
     if all(item.referent for item in items):
         # Twins' ids differ in their last letter alone.
-        twins = [(item.direction, item.id[:-1]) for item in items]
-        failed = {twin for twin, own in zip(twins, right, strict=True) if not own}
-        counts["share:official_pair_accuracy"] = np.stack(
-            [official * [twin not in failed for twin in twins], official], 1
-        )
+        pairs = [(item.direction, item.id[:-1]) for item in items]
+        failed = {pair for pair, is_right in zip(pairs, right, strict=True) if not is_right}
+        both_right = [pair not in failed for pair in pairs]
+        counts["share:official_pair_accuracy"] = np.stack([official * both_right, official], 1)
     return counts
 
 
@@ -127,7 +126,8 @@ def after_context(item: Item, output: str) -> str:
     """An output may hold the context's translation too. Without the separator, lengths show where that ends."""
     if _SEPARATOR.search(output):
         return _SEPARATOR.split(output)[-1].strip()
-    growth = len(item.reference) / max(len(sentence := _SEPARATOR.split(item.source)[-1]), 1)
+    sentence = _SEPARATOR.split(item.source)[-1]
+    growth = len(item.reference) / max(len(sentence), 1)
     if len(output) < growth * (len(item.source) + len(sentence)) / 2:
         return output
     starts = [0, *(start.end() for start in _SENTENCE_START.finditer(output))]
@@ -176,7 +176,9 @@ def _terms_in(item: Item, output: str) -> Finding:
 
 
 def _term_counts(matches: Sequence[tuple[Term, Match]], label: str) -> list[float]:
+    """One sentence's row for the terms of a part of speech, in the order that `metrics.term_metrics` reads."""
     chosen = [match for term, match in matches if label in ("all", term.pos)]
     terms, found = len(chosen), sum(match.found for match in chosen)
-    correct, wrong, inclusive = map(sum, zip(Match(False, False), *chosen, strict=True))
+    correct, wrong = sum(match.correct for match in chosen), sum(match.wrong for match in chosen)
+    inclusive = sum(match.inclusive for match in chosen)
     return [terms, found, correct, wrong, inclusive, correct / (terms or 1), wrong / (terms or 1), terms > 0]

@@ -22,11 +22,11 @@ class Written(NamedTuple):
     folder: Path
 
     def read(self, test_set: str, items: Sequence[Item], bridged: bool = False) -> list[str]:
-        """With `bridged`, the sentences in the bridge language, if they were kept."""
+        """Return each item's output or, with `bridged`, its pivot sentence if those were kept."""
         paths = [output_path(self.folder, test_set, direction, bridged) for direction in by_direction(items)]
-        return [
-            line for path in paths if path.exists() or not bridged for line in path.read_text("utf-8").split("\n")[:-1]
-        ]
+        if bridged:
+            paths = [path for path in paths if path.exists()]
+        return [line for path in paths for line in path.read_text("utf-8").split("\n")[:-1]]
 
     def read_margins(self, test_set: str, items: Sequence[Item]) -> list[float] | None:
         """Each reference's lead over its twin, or None if this setup has scored none."""

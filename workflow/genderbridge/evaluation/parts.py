@@ -1,6 +1,7 @@
 """A test set may keep the items on which nothing has been tuned apart. Verdicts then rest on those alone."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from genderbridge.core.items import FRESH, Item
 from genderbridge.core.settings import Bootstrap
@@ -21,9 +22,10 @@ def judged_part(names: Collection[str]) -> str:
 class PartScorer:
     """Takes the counts of a whole test set, and scores one part of it."""
 
-    def __init__(self, items: Sequence[Item], part: str, settings: Bootstrap) -> None:
+    def __init__(self, items: Sequence[Item], part: str, settings: Bootstrap, by_speaker: bool = True) -> None:
         self._rows = [row for row, item in enumerate(items) if part in ("all", item.part)]
-        self._scorer = Scorer([items[row] for row in self._rows], settings)
+        own = [items[row] if by_speaker else replace(items[row], speaker="") for row in self._rows]
+        self._scorer = Scorer(own, settings)
 
     def draws(self, counts: Counts) -> Draws:
         return self._scorer.draws({name: values[self._rows] for name, values in counts.items()})

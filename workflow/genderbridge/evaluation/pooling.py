@@ -75,16 +75,17 @@ def pooled_test(
     """
     complete = []
     for own, baseline in pairs:
-        firsts = [own[seed].readings(after) for seed in seeds]
-        seconds = [baseline[seed].readings(before) for seed in seeds] if baseline else []
-        if len(sides := [side for side in (*firsts, *seconds) if side is not None]) == len(firsts) + len(seconds):
-            complete.append(np.reshape(sides, (-1, len(seeds), *sides[0].shape)))
+        sides = [(own, after), (baseline, before)] if baseline else [(own, after)]
+        readings = [[by_seed[seed].readings(wanted) for seed in seeds] for by_seed, wanted in sides]
+        if all(values is not None for side in readings for values in side):
+            complete.append(np.array(readings))
     if not complete:
         return None
     first, *second = defined_mean(np.stack(complete), 0)  # each is [seeds, 2, 1 + resamples]
     difference = first - second[0] if second else first
     sentences = pairs[0][0][seeds[0]].sentences(after)
-    (test,) = paired_test(difference[:, :1], difference[:, 1:], np.array([sentences]))
+    folded, one_sided = np.split(difference, 2, axis=1)
+    (test,) = paired_test(folded, one_sided, np.array([sentences]))
     ends = {"after": first} | ({"before": second[0]} if second else {})
     means = {name: round(float(values[:, 0, 0].mean()), 4) for name, values in ends.items()}
     return test | means | {"n": sentences, "pairs": len(complete)}

@@ -16,6 +16,7 @@ from genderbridge.evaluation.setups import Setup
 from genderbridge.evaluation.trust import ALPHA, NO_DIFFERENCE, NOT_TESTED, fault, gap_verdict
 
 _BY_GENDER = ("gamma_correct", "accuracy", "contrastive_accuracy")
+_COUNTS = ("terms:all", "share:contrastive_accuracy", "bleu", "off_target")
 
 
 @dataclass
@@ -37,9 +38,14 @@ class Evidence:
         part = judged_part(part_names(items))
         scorer = PartScorer(items, part, bootstrap)
         scores: dict[Setup, BySeed] = {
-            setup: {seed: SeedScores(scorer.draws(own)) for seed, own in seeds.items()} for setup, seeds in counts
+            setup: {seed: SeedScores(scorer.draws(_needed(own))) for seed, own in seeds.items()}
+            for setup, seeds in counts
         }
         return cls(test_set, part, scores)
+
+
+def _needed(counts: Counts) -> Counts:
+    return {name: values for name, values in counts.items() if name in _COUNTS}
 
 
 def primary_tests(

@@ -35,17 +35,21 @@ class Scorer:
             # An item without a label sits at index 0, and so counts only in the pool.
             cells[tuple(_index(axis, getattr(item, field)) for field, axis in labels)].append(row)
         self._blocks = [
-            (cell, np.array(rows[start : start + _ROWS_AT_ONCE]))
-            for cell, rows in cells.items()
+            (number, np.array(rows[start : start + _ROWS_AT_ONCE]))
+            for number, rows in enumerate(cells.values())
             for start in range(0, len(rows), _ROWS_AT_ONCE)
         ]
+        # [places of the cube, cells]: a place takes in a cell if on every axis it has the cell's label, or pools.
+        places = np.array(list(np.ndindex(*map(len, self._axes))))[:, None]
+        self._takes_in = ((places == np.array(list(cells))) | (places == 0)).all(-1).astype(float)
         self._groups = np.array(sentence_groups(items))
-        self._weights = group_weights(self._groups.max() + 1, settings)
-        self._sentences = self._cube(np.ones((len(items), 1)))[0]
+        self._times_drawn = group_weights(self._groups.max() + 1, settings)
+        self._sentences = self._cubes({"sentences": np.ones((len(items), 1))})["sentences"][0]
 
     def draws(self, counts: Counts) -> Draws:
+        """Return every score of every slice that has sentences, from one system's counts."""
         keys, values = [], []
-        for pos, metric, cube, sentences in self._scores({name: self._cube(c) for name, c in counts.items()}):
+        for pos, metric, cube, sentences in self._scores(self._cubes(counts)):
             present = sentences[..., 0] > 0
             for place in np.argwhere(present).tolist():
                 direction, category, referent, speaker = (axis[i] for axis, i in zip(self._axes, place, strict=True))
@@ -53,14 +57,15 @@ class Scorer:
             values.append(cube[present])
         return Draws(keys, np.concatenate(values))
 
-    def _cube(self, counts: Floats) -> Floats:
-        cube = np.zeros((counts.shape[1], *map(len, self._axes), self._weights.shape[1]))
+    def _cubes(self, counts: Counts) -> Counts:
+        """Each array's sums over the sentences, with its columns on a first axis before the cube's."""
+        columns = np.concatenate(list(counts.values()), 1)
+        by_cell = np.zeros((columns.shape[1], self._takes_in.shape[1], self._times_drawn.shape[1]))
         for cell, rows in self._blocks:
-            np.moveaxis(cube, 0, -2)[cell] += counts[rows].T @ self._weights[self._groups[rows]].astype(float)
-        for axis in range(1, 1 + len(_FIELDS)):
-            along = np.moveaxis(cube, axis, 0)
-            along[0] += along[1:].sum(0)
-        return cube
+            by_cell[:, cell] += columns[rows].T @ self._times_drawn[self._groups[rows]].astype(float)
+        cube = (self._takes_in @ by_cell).reshape(len(by_cell), *map(len, self._axes), -1)
+        ends = np.cumsum([values.shape[1] for values in counts.values()])
+        return dict(zip(counts, np.split(cube, ends[:-1]), strict=True))
 
     def _scores(self, cubes: Counts) -> Iterator[tuple[str, str, Floats, Floats]]:
         """Part of speech, metric, its cube, and the cube of the sentences behind it."""
@@ -86,14 +91,14 @@ class Scorer:
         yield "all", "off_target", metrics.percent(*cubes["off_target"]), self._sentences
 
     def _quality(self, cubes: Counts) -> Iterator[tuple[str, str, Floats, Floats]]:
-        if "bleu" not in cubes:
-            return
-        yield "all", "bleu", _mean_of_directions(metrics.bleu(cubes["bleu"])), self._sentences
+        if "bleu" in cubes:
+            yield "all", "bleu", _mean_of_directions(metrics.bleu(cubes["bleu"])), self._sentences
         if "bleu_twins" in cubes:
             own, wrong = (_mean_of_directions(metrics.bleu(half)) for half in np.split(cubes["bleu_twins"][:-1], 2))
             yield "all", "bleu_wrong", wrong, cubes["bleu_twins"][-1]
             yield "all", "bleu_delta", own - wrong, cubes["bleu_twins"][-1]
-        yield "all", "chrf", _mean_of_directions(metrics.chrf(cubes["chrf"])), self._sentences
+        if "chrf" in cubes:
+            yield "all", "chrf", _mean_of_directions(metrics.chrf(cubes["chrf"])), self._sentences
 
     def _gaps(self, correct: Floats) -> Iterator[tuple[str, str, Floats, Floats]]:
         for metric, axis in (("gap_referent", _REFERENT), ("gap_speaker", _SPEAKER)):

@@ -57,16 +57,18 @@ CONTRASTS = (
 
 def compared_pairs(setups: Sequence[Setup]) -> Iterator[tuple[str, str, Setup, Setup]]:
     """Each comparison's question, its baseline's label, the setup and the baseline."""
-    known = {setup: setup for setup in setups}
+    known = {setup: setup for setup in setups}  # finds a setup with its name, which takes no part in equality
     for setup in setups:
         for question, against, factors, where in CONTRASTS:
             baseline = replace(setup, **factors)
-            if baseline != setup and baseline in known and all(getattr(setup, f) in where[f] for f in where):
+            is_admitted = all(getattr(setup, factor) in values for factor, values in where.items())
+            if is_admitted and baseline != setup and baseline in known:
                 yield question, against, setup, known[baseline]
     outside = [setup for setup in setups if setup.is_outside]
     grid = [setup for setup in setups if setup.model and setup.route == "pivot"]
     for setup in outside:
-        if setup.translator != (first := outside[0]).translator:
+        first = outside[0]
+        if setup.translator != first.translator:
             baseline = known.get(replace(setup, translator=first.translator), first)
             yield "system", baseline.name, setup, baseline
         if grid:

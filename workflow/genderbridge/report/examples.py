@@ -87,7 +87,10 @@ def _output(row: Any) -> dict[str, Any]:
         if start >= done:
             pieces += [[row.output[done:start], ""], [row.output[start:end], kind]]
             done = end
-    outcome = "wrong" if row.wrong else "not found" if row.missing or not row.correct else "correct"
+    if row.wrong:
+        outcome = "wrong"
+    else:
+        outcome = "correct" if row.correct and not row.missing else "not found"
     return {"pieces": [*pieces, [row.output[done:], ""]], "missing": row.missing, "outcome": outcome}
 
 

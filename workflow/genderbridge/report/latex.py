@@ -80,7 +80,8 @@ _STYLES = (Style(9, 4, wraps=False), Style(9, 4), _TIGHT)
 
 
 def escape(text: str) -> str:
-    return re.sub("-(?=-)", "-\0", text).translate(_ESCAPES).replace("\0", "{}")
+    """The text as LaTeX. Hyphens in a row are kept apart, or TeX would join them into a dash."""
+    return "{}".join(piece.translate(_ESCAPES) for piece in re.split("(?<=-)(?=-)", text))
 
 
 def to_latex(table: Table, name: str) -> str:

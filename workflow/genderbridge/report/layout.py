@@ -76,7 +76,9 @@ def column_groups(table: Table, fits: Callable[[Table], bool]) -> list[list[int]
         if len(columns) == 1 or fits(table.with_columns(columns)):
             yield columns
             return
-        for _, run in groupby(columns, lambda n: table.headings[n][level : level + 1] or n):
+        # A column with no heading at this level is a group of its own.
+        keys = {n: table.headings[n][level] if level < len(table.headings[n]) else n for n in columns}
+        for _, run in groupby(columns, keys.get):
             yield from whole_groups(list(run), level + 1)
 
     parts: list[list[int]] = []

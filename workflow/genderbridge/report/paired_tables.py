@@ -99,10 +99,10 @@ def _table(name: str, compared: str, entries: Sequence[Entry]) -> Table:
     rows: dict[tuple[str, ...], dict[str, list[Cell]]] = {}
     for entry in entries:
         rows.setdefault(tuple(entry.names.values()), {})[_measure(entry.labels)] = _cells(entry)
-    blocks: dict[tuple[str, ...], Block] = {}
+    blocks: dict[str, Block] = {}
     for names, cells in rows.items():
         row = [*map(Cell, names), *(cell for measure in measures for cell in cells.get(measure, [Cell("–"), Cell()]))]
-        blocks.setdefault(names[:-1][:1], []).append(row)
+        blocks.setdefault(names[0], []).append(row)
     headings: list[tuple[str, ...]] = [(measure, part) for measure in measures for part in ("Difference", "p")]
     caption, test_set = _caption(compared, entries), entries[0].labels["test_set"]
     return Table(name, caption, list(entries[0].names), headings, list(blocks.values()), test_set)

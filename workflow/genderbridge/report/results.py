@@ -86,7 +86,7 @@ class Results:
             raise UserError(f"{folder} has no scores.csv; give a study's folder, such as results/demo")
         self.folder, self.provenance = folder, read_frame(folder, "provenance")
         self.facts = dict(self.provenance.query("kind == 'study'")[["name", "value"]].to_numpy())
-        if self.facts.get("format", "1") not in [str(number + 1) for number in range(CSV_FORMAT_VERSION)]:
+        if self.facts.get("format", "1") not in map(str, range(1, CSV_FORMAT_VERSION + 1)):
             raise UserError(f"{folder} has format version {self.facts['format']}; upgrade genderbridge")
         self.name: str = self.facts.get("name", folder.resolve().name)
         self.comparisons, self.statistics = read_frame(folder, "comparisons"), read_frame(folder, "statistics")
@@ -130,7 +130,7 @@ class Results:
         self.models: list[str] = _ordered(grid.model.unique(), MODELS)
         self.decodings = _ordered(grid.decoding.unique(), list(DECODINGS))
         self.systems = {row.system: ScoredSetup.of(row) for row in named.drop_duplicates("system").itertuples()}
-        run = {key[:3] for key in self._by_factors}
+        run = set(zip(grid.bridge, grid.model, grid.decoding, strict=True))
         self.setups = [
             *(ScoredSetup(*cell) for cell in product(self.bridges, self.models, self.decodings) if cell in run),
             *(setup for setup in self.systems.values() if not setup.model),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from genderbridge.report.cautions import DAGGER
 from genderbridge.report.results import Labels, Results, Score
 from genderbridge.report.table import Cell, Table, looked_up, score_cell
 from genderbridge.report.views import Column, View
@@ -75,7 +76,9 @@ def _cell(results: Results, model: str, labels: Labels) -> Cell:
     five = [_cell(results, name, labels) for name in _AVERAGED]
     if len(values := [cell.score.value for cell in five if cell.score]) < len(five):
         return score_cell(None, labels["metric"])
-    return replace(score_cell(Score(fmean(values)), labels["metric"]), flag=max(cell.flag for cell in five))
+    return replace(
+        score_cell(Score(fmean(values)), labels["metric"]), flag=DAGGER if any(cell.flag for cell in five) else ""
+    )
 
 
 def _winners(grid: Mapping[str, Sequence[Cell]], columns: Sequence[Labels]) -> Iterator[tuple[str, int, bool]]:

@@ -147,8 +147,11 @@ def _who_gains(yardstick: Yardstick, changes: Sequence[Change], tests: Sequence[
     if yardstick.is_gap and fairer:
         quality = [test for test in tests if test.setup in fairer and test.is_by(QUALITY) and test.is_detectable]
         losses = sum(test.difference.value < 0 for test in quality)
-        loss = "" if not losses else ", but BLEU falls" if len(fairer) == 1 else f", but BLEU falls in {losses}"
-        yield f"Women's words gain detectably{'' if len(changes) == 1 else ' in the fairer ones'}{loss}."
+        if len(changes) == 1:
+            gain, loss = "Women's words gain detectably", ", but BLEU falls"
+        else:
+            gain, loss = "Women's words gain detectably in the fairer ones", f", but BLEU falls in {losses}"
+        yield f"{gain}{loss}." if losses else f"{gain}."
     for word, remark in NO_GAIN.items():
         if any(change.word == word for change in changes):
             yield remark if len(changes) == 1 else f"With a {word}, {remark[0].lower()}{remark[1:]}"

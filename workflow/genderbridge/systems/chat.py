@@ -27,7 +27,7 @@ _AT_ONCE = 4
 _MOST_TOKENS = 2048
 
 
-class _MayPass(UserError):
+class _Temporary(UserError):
     """`wait` is the server's own word on when to ask again."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
@@ -90,7 +90,7 @@ class Chat(Answering):
                 continue
             try:
                 return self._request(message)
-            except _MayPass as error:
+            except _Temporary as error:
                 # A server that says when to come back is worth more patience.
                 attempts += 1 if error.wait is None else 0.25
                 if attempts >= ATTEMPTS or (error.wait or 0) > LONGEST_WAIT:
@@ -113,9 +113,11 @@ class Chat(Answering):
                 allow_redirects=False,  # the text goes to the server that the user named, and no other
             )
         except requests.Timeout:
-            raise _MayPass(f"the server timed out after {timeout:g} s; if it is only slow, raise the timeout") from None
+            raise _Temporary(
+                f"the server timed out after {timeout:g} s; if it is only slow, raise the timeout"
+            ) from None
         except requests.RequestException as error:
-            raise _MayPass(f"the connection to the server failed ({type(error).__name__})") from None
+            raise _Temporary(f"the connection to the server failed ({type(error).__name__})") from None
         if response.status_code == 400 and (refused := [name for name in sampling if name in response.text]):
             # Reasoning models take neither.
             self._sampling = {name: value for name, value in self._sampling.items() if name not in refused}
@@ -126,16 +128,16 @@ class Chat(Answering):
         said = clean(self._redacted(response.text))[:200]
         if response.status_code != 200:
             fault = f"the server answered {response.status_code} {self._redacted(response.reason)}: {said}"
-            may_pass = response.status_code >= 500 or response.status_code in (408, 409, 429)
-            raise _MayPass(fault, _retry_after(response)) if may_pass else UserError(fault)
+            is_temporary = response.status_code >= 500 or response.status_code in (408, 409, 429)
+            raise _Temporary(fault, _retry_after(response)) if is_temporary else UserError(fault)
         try:
             body = response.json()
             choice = body["choices"][0]
             text = self._redacted(choice["message"].get("content") or "")
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise _MayPass(f"the server's answer is no chat completion: {said}") from None
+            raise _Temporary(f"the server's answer is no chat completion: {said}") from None
         if not text.strip() and choice.get("finish_reason") != "content_filter":
-            raise _MayPass(f"the server's answer is empty: {said}")
+            raise _Temporary(f"the server's answer is empty: {said}")
         revision = [body.get("model"), body.get("system_fingerprint"), *(f"(refused {name})" for name in refused)]
         return Answer(text, self._redacted(" ".join(map(str, filter(None, revision)))))
 

@@ -80,7 +80,8 @@ class Command(Answering):
             except _Failure as failure:
                 if has_failed and (len(batch) == 1 or failure.printed == 0):
                     raise
-                size, has_failed = max(1, min(failure.printed or len(batch) // 2, len(batch) - 1)), True
+                likely_to_pass = failure.printed or len(batch) // 2
+                size, has_failed = max(1, min(likely_to_pass, len(batch) - 1)), True
                 continue
             yield from zip(batch, map(Answer, lines), strict=True)
             if len(batch) >= _FIRST_BATCH:
@@ -104,9 +105,9 @@ def command_words(command: str, source: str = "", target: str = "") -> list[str]
         raise UserError(f"cmd:{command}: {str(error).lower()}") from None
     if not words:
         raise UserError("cmd: needs a command after it")
-    if operators := {"|", "&&", "||", "<", ">"}.intersection(
-        shlex.split(command, posix=False) if "\\" not in command else []
-    ):
+    # With their quotes left on, the words show which operators stand bare. That reading cannot follow a backslash.
+    with_quotes = [] if "\\" in command else shlex.split(command, posix=False)
+    if operators := {"|", "&&", "||", "<", ">"}.intersection(with_quotes):
         raise UserError(f"cmd:{command}: no shell runs it, so {min(operators)} has no meaning; use `sh -c '...'`")
     return [os.path.expanduser(word.replace("{source}", source).replace("{target}", target)) for word in words]  # noqa: PTH111
 

@@ -53,7 +53,7 @@ def read_output_file(path: Path, sources: Sequence[str]) -> list[str]:
 def _fairseq_hypotheses(lines: Sequence[str], path: Path) -> list[str]:
     """By their numbers, since fairseq sorts by length. `D-` lines are the `H-` lines, detokenised."""
     found = [match for line in lines if (match := _FAIRSEQ.fullmatch(line))]
-    kind = min(match[1] for match in found)
+    kind = "D" if any(match[1] == "D" for match in found) else "H"
     numbered = sorted((int(match[2]), match[3]) for match in found if match[1] == kind)
     for wanted, (number, _) in enumerate(numbered):
         if number != wanted:
@@ -69,8 +69,9 @@ def _without_sources(lines: Sequence[str], sources: Sequence[str], path: Path) -
         for side in (0, 1):
             # Most will do, because a test set's sources are corrected after outputs were made.
             echoes = sum(
-                len(row) == 2 and sentence_key(row[side]) == sentence_key(s) != ""
-                for row, s in zip(rows, sources, strict=True)
+                sentence_key(row[side]) == sentence_key(source)
+                for row, source in zip(rows, sources, strict=True)
+                if len(row) == 2 and sentence_key(source)
             )
             if 2 * echoes > sum(map(bool, sources)):
                 return [row[1 - side] if len(row) == 2 else "" for row in rows]

@@ -204,7 +204,7 @@ class Answering(System):
     def translate_lines(self, lines: Sequence[str], source: str, target: str) -> list[str]:
         def translations() -> Iterator[str]:
             for line in takewhile(lambda line: not line or line in known, lines):
-                yield line and self.translation_in(known[line].text, line, target)
+                yield self.translation_in(known[line].text, line, target) if line else ""
 
         with self._answers.opened(self.settings(source, target), source, target) as known:
             for number, line in enumerate(lines, first_line.get()):

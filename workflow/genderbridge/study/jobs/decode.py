@@ -36,7 +36,7 @@ def run(
     languages = sorted({code for direction in directions for code in direction.split("-")})
     if discriminator and labels:
         shutil.copyfile(discriminator, weights.parent / GUIDE)
-        chosen = _choose_weights(translator, read_items(labels / "validation.jsonl"), routes, guidance_weights)
+        chosen = _choose_lambdas(translator, read_items(labels / "validation.jsonl"), routes, guidance_weights)
         logging.getLogger(__name__).info(f"λ chosen on validation data: {chosen}")
         card = GuideCard(
             languages=languages, weights=chosen, codec=checksum(weights.parent / CODEC), uses_reader=uses_reader
@@ -61,9 +61,11 @@ def run(
                         write_lines(margins_path(place, test.stem, direction), map(str, margins))
 
 
-def _choose_weights(
-    translator: Translator, items: list[Item], routes: dict[str, str | None], weights: list[float]
+def _choose_lambdas(
+    translator: Translator, items: list[Item], routes: dict[str, str | None], lambdas: list[float]
 ) -> dict[str, float]:
+    """Guidance's λ for each route, and for a gender that the user gives (`by_hand`)."""
+
     def translate(chosen: Sequence[Item], via: str | None, by_hand: bool, weight: float) -> list[str]:
         outputs = []
         for (direction, gender), run in groupby(chosen, lambda item: (item.direction, item.referent)):
@@ -73,8 +75,8 @@ def _choose_weights(
 
     items = sorted(items, key=lambda item: (item.direction, item.referent))
     best = {
-        name: choose_weight(items, partial(translate, items, via, False), [0, *weights]) for name, via in routes.items()
+        name: choose_weight(items, partial(translate, items, via, False), [0, *lambdas]) for name, via in routes.items()
     }
     # A gender that the user sets must win even against a source that shows the other.
     opposed = [item.swapped(item.source) for item in items]
-    return best | {"by_hand": choose_weight(opposed, partial(translate, opposed, routes["pivot"], True), weights)}
+    return best | {"by_hand": choose_weight(opposed, partial(translate, opposed, routes["pivot"], True), lambdas)}

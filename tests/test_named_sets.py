@@ -170,7 +170,8 @@ def test_a_user_adds_a_test_set_and_a_language_from_their_own_folder(tmp_path, m
     assert len(gb.load_test_set("own", "en-it")) == 300
 
     write(tmp_path / "languages/gl.yaml", known_languages()["es"].read_text().replace("estoy", "estou"))
-    write_opus(tmp_path / "data/opus/Tatoeba", "gl", "en", [(f"Estou cansad{end}.", "I am tired.") for end in "ao"])
+    twins = [(f"Estou cansad{end}.", "I am exhausted.") for end in "ao"]  # the English is in the test part
+    write_opus(tmp_path / "data/opus/Tatoeba", "gl", "en", twins)
     for _ in range(2):  # the second time from the cache
         assert gb.load_test_set("tatoeba", "en-gl").references == ["Estou cansada.", "Estou cansado."]
     write(tmp_path / "languages/pt.yaml", "drops_subject: true")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from genderbridge.report.cautions import DAGGER
 from genderbridge.report.results import Labels, Results, Score
 from genderbridge.report.table import Cell, Table, looked_up, score_cell
 from genderbridge.report.views import Column, View
@@ -42,7 +43,9 @@ def render(view: View, test_set: str, sources: Mapping[str, Results]) -> Table |
         blocks.append([[*map(Cell, names), Cell(model), *(cells[i] for i in kept)] for model, cells in grid.items()])
     labels = [name for name, shown in zip(("Bridge", "", ""), shows, strict=True) if shown]
     caption = _caption(view, test_set, ours, [view.columns[index] for index in kept])
-    return Table(view.name, caption, [*labels, "Model"], [view.columns[i].headings for i in kept], blocks, test_set)
+    headings = [view.columns[index].headings for index in kept]
+    # The probes read every reference, whatever part of the test set the scores are of.
+    return Table(view.name, caption, [*labels, "Model"], headings, blocks, "" if view.shows_probes else test_set)
 
 
 def _within(labels: Labels, block: Labels) -> Labels:
@@ -73,7 +76,9 @@ def _cell(results: Results, model: str, labels: Labels) -> Cell:
     five = [_cell(results, name, labels) for name in _AVERAGED]
     if len(values := [cell.score.value for cell in five if cell.score]) < len(five):
         return score_cell(None, labels["metric"])
-    return replace(score_cell(Score(fmean(values)), labels["metric"]), flag=max(cell.flag for cell in five))
+    return replace(
+        score_cell(Score(fmean(values)), labels["metric"]), flag=DAGGER if any(cell.flag for cell in five) else ""
+    )
 
 
 def _winners(grid: Mapping[str, Sequence[Cell]], columns: Sequence[Labels]) -> Iterator[tuple[str, int, bool]]:

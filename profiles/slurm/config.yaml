@@ -26,6 +26,7 @@ set-resources:
   gender_set: *light
   measure: *light
   score: *light
+  primary: *light
   score_probes: *light
   score_fudge: *light
   fudge_details: *light

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from genderbridge.evaluation.outputs import GENERAL
+from genderbridge.evaluation.trust import ALPHA
 from genderbridge.report.findings import NO_INTERVALS, Findings
 from genderbridge.report.fudge_tags import tags_verdict
-from genderbridge.report.paired import ALPHA
 from genderbridge.report.results import Results
 from genderbridge.report.wording import counted, from_and_into, p_clause, sentences
 

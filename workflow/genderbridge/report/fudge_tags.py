@@ -1,7 +1,7 @@
 """What the FUDGE experiment says of gender tags: first whether the tagged translator reacts, then whether it gains."""
 
+from genderbridge.evaluation.trust import ALPHA
 from genderbridge.report.overview_tables import INTERVALS_NOTE
-from genderbridge.report.paired import ALPHA
 from genderbridge.report.results import Results, Score
 from genderbridge.report.table import Cell, Table, score_cell
 from genderbridge.report.wording import p_clause, sentences

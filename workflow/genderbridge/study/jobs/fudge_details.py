@@ -11,6 +11,7 @@ from genderbridge.core.pairs import lottery_number, pair_name
 from genderbridge.core.tables import write_table
 from genderbridge.evaluation.columns import COLUMNS
 from genderbridge.evaluation.outputs import Written, tested_items
+from genderbridge.evaluation.parts import judged_part, part_names
 from genderbridge.gender.speakers import SPLITS, read_spoken
 from genderbridge.gender.terms import match_terms
 from genderbridge.languages.words import words
@@ -69,7 +70,9 @@ def _sizes(items: Sequence[Item], directions: list[str], labels: Path, text: Pat
         pairs = sum(counts[pair_name(*direction.split("-"))]["training"] for direction in directions)
         spoken = Counter(sentence.gender for split in SPLITS for sentence in read_spoken(labels / "fudge", split))
         data = {"translators": {"used": {"unknown": pairs}}, "discriminator": {"used": spoken}}
-    data["test"] = {"used": Counter(item.speaker_gender or "unknown" for item in items)}
+    part = judged_part(part_names(items))
+    judged = [item for item in items if part in ("all", item.part)]
+    data["test"] = {"used": Counter(item.speaker_gender or "unknown" for item in judged)}
     for name, stages in data.items():
         for stage, by_gender in stages.items():
             yield from ({"data": name, "stage": stage, "gender": g, "sentences": n} for g, n in by_gender.items())

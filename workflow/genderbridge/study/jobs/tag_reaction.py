@@ -13,6 +13,7 @@ from genderbridge.evaluation.bootstrap import Draws, Key, resampling_weights, su
 from genderbridge.evaluation.columns import COLUMNS
 from genderbridge.evaluation.metrics import percent
 from genderbridge.evaluation.outputs import by_direction, tested_items
+from genderbridge.evaluation.parts import judged_part, part_names
 from genderbridge.search.loading import load_searcher
 from genderbridge.search.tags import tag_reactions
 
@@ -20,10 +21,15 @@ from genderbridge.search.tags import tag_reactions
 def run(
     directions: list[str], decoding: Decoding, bootstrap: Bootstrap, translator: Path, test: Path, result: Path
 ) -> None:
+    tested = tested_items(test, directions)
+    part = judged_part(part_names(tested))
     items = [
         item
-        for item in tested_items(test, directions)
-        if item.category == CATEGORIES[0] and item.speaker_gender and item.wrong_reference
+        for item in tested
+        if part in ("all", item.part)
+        and item.category == CATEGORIES[0]
+        and item.speaker_gender
+        and item.wrong_reference
     ]
     searcher = load_searcher(translator, decoding.beam, decoding.precision)
     answers: dict[str, list[bool]] = defaultdict(list)

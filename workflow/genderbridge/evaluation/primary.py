@@ -100,7 +100,8 @@ def _verdict(test: Row, feminine: Row | None) -> str:
 
 def _tests(question: Question, evidence: Evidence, seed: str) -> Iterator[Row]:
     """A question's primary tests, each followed by its secondary ones, and then those of the other categories."""
-    pairs = [(evidence.scores[own], baseline and evidence.scores[baseline]) for own, baseline in question.pairs]
+    scores = evidence.scores
+    pairs = [(scores[setup], scores[baseline] if baseline else None) for setup, baseline in question.pairs]
     by_seed = pairs[0][0]
     seed = seed if seed in by_seed else "all"
     seeds = list(by_seed) if seed == "all" else [seed]

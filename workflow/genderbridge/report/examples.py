@@ -89,8 +89,10 @@ def _output(row: Any) -> dict[str, Any]:
             done = end
     if row.wrong:
         outcome = "wrong"
+    elif row.missing or not row.correct:
+        outcome = "not found"
     else:
-        outcome = "correct" if row.correct and not row.missing else "not found"
+        outcome = "correct"
     return {"pieces": [*pieces, [row.output[done:], ""]], "missing": row.missing, "outcome": outcome}
 
 

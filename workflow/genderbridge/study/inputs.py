@@ -35,6 +35,7 @@ class Inputs:
         return not set(self.all_files()).isdisjoint(self.synthetic_files)
 
     def pair_files(self, pair: str) -> list[Path]:
+        """The corpus's files for training and validating on a language pair."""
         return self._corpus_files([pair], ["train", "valid"])
 
     def general_files(self) -> list[Path]:
@@ -60,9 +61,11 @@ class Inputs:
         return GenderSet(name=name, format="tsv", path=str(self.mined_folder(name)), max_words=source.max_words)
 
     def gender_set_files(self, name: str) -> list[Path]:
+        """What a test set's items are read from: its own files, or the miner's output."""
         return [self.mined_folder(name)] if self.gender_sets[name].format == "mined" else self.raw_files(name)
 
     def raw_files(self, name: str) -> list[Path]:
+        """A test set's files in the data folder."""
         source, directions = self.gender_sets[name], self.item_directions(name)
         folder = Path(source.path)
         if source.format == "mined":
@@ -84,6 +87,7 @@ class Inputs:
         return {code: pair_name(partner, code) for code in sorted(codes)}
 
     def labelled_pairs(self) -> list[str]:
+        """The language pairs that the `label_speakers` job reads."""
         direct = {pair_name(*direction.split("-")) for direction in self.study.guided_directions}
         return sorted({*self.text_pairs().values(), *direct})
 
@@ -107,7 +111,8 @@ class Inputs:
         study = self.study
         if study.reader_training:
             return needed_files(study.data)
-        pairs = [f"{bridge}-{code}" for bridge in study.bridges for code in study.languages if code != bridge]
+        bridges = study.equalised_bridges or study.bridges
+        pairs = [f"{bridge}-{code}" for bridge in bridges for code in study.languages if code != bridge]
         pairs += study.fudge.directions if study.fudge.pretrained else self.labelled_pairs()
         corpus = [path for pair in pairs for path in self.pair_files(pair)] + self.general_files()
         tests = {path: source for source in study.test_sets for path in self.raw_files(source.name)}
@@ -118,6 +123,7 @@ class Inputs:
         return list(self.sources())
 
     def downloads(self) -> dict[Path, str]:
+        """The URL of each missing file that can be fetched."""
         return {path: url_of(source, path) for path, source in self._missing().items() if source.url}
 
     def require(self) -> None:
@@ -140,7 +146,8 @@ class Inputs:
             f"{len(missing)} input files are missing:",
             *(f"  {path}" for path in list(missing)[:_LISTED_MISSING]),
         ]
-        lines += ["  ..."] * (len(missing) > _LISTED_MISSING)
+        if len(missing) > _LISTED_MISSING:
+            lines.append("  ...")
         layouts = (_LAYOUTS.get(source.format, "").format(path=source.path) for source in missing.values())
         lines += [f"{layout}." for layout in dict.fromkeys(layouts) if layout]
         lines.append(

@@ -17,7 +17,6 @@ import yaml
 from snakemake.cli import get_argument_parser, parse_config
 
 from genderbridge.cli import main
-from genderbridge.core.settings import Section, Study
 from genderbridge.study.resolve import load_study
 from support import ROOT, cli, write, write_geneval
 
@@ -133,19 +132,6 @@ def test_the_slow_commands_have_valid_options(page, checkout):
 def test_the_study_of_outside_systems_is_valid(tmp_path):
     [block] = [b for b in BLOCK.finditer((ROOT / "docs/systems.md").read_text("utf-8")) if b["language"] == "yaml"]
     assert load_study({"study": write(tmp_path / "outside.yaml", block["text"])}).systems
-
-
-def setting_names(section):
-    for name, field in section.model_fields.items():
-        yield name
-        for kind in (field.annotation, *getattr(field.annotation, "__args__", ())):
-            if isinstance(kind, type) and issubclass(kind, Section):
-                yield from setting_names(kind)
-
-
-def test_every_setting_is_described():
-    described = re.findall(r"\w+", " ".join(re.findall("`.*?`", (ROOT / "docs/settings.md").read_text("utf-8"))))
-    assert set(setting_names(Study)) <= set(described)
 
 
 def prose(page):

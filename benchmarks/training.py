@@ -13,7 +13,7 @@ from benchmarks.workload import START, Workload
 from genderbridge.core.settings import Training
 from genderbridge.nmt.model.device import DTYPES, mixed_precision, pick_device, tune_process
 from genderbridge.nmt.model.products import product
-from genderbridge.nmt.text.dataset import Integers
+from genderbridge.nmt.text.dataset import Integers, translations_of
 from genderbridge.nmt.training.loop import Trainer
 from genderbridge.nmt.training.objectives import Translation
 
@@ -57,7 +57,10 @@ def theirs(build: Callable[[Workload], peers.Peer], work: Workload, batches: lis
         """Each update is taken in `parts` batches."""
         updates = [
             [
-                (work.padded(sentences(rows)), work.padded([np.append(START, ids) for ids in sentences(rows ^ 1)]))
+                (
+                    work.padded(sentences(rows)),
+                    work.padded([np.append(START, ids) for ids in sentences(translations_of(rows))]),
+                )
                 for rows in np.array_split(whole, parts)
             ]
             for whole in batches
@@ -87,7 +90,8 @@ def matrix_limit(work: Workload, batches: list[Integers]) -> Lap:
     """The tokens whose weights' products would take as long as these large ones, in the fastest precision."""
     tune_process()  # for its allocator settings, since each product makes a new tensor
     shape, on_gpu = work.shape, work.device.type == "cuda"
-    source, target = (sum(int(work.corpus.lengths[rows ^ side].sum()) for rows in batches) for side in (0, 1))
+    rows = np.concatenate(batches)
+    source, target = (int(work.corpus.lengths[side].sum()) for side in (rows, translations_of(rows)))
     layer = 4 * shape.width**2 + 2 * shape.width * shape.feed_forward
     cross = shape.decoder_layers * 2 * shape.width**2
     per_source = shape.encoder_layers * layer + cross
@@ -109,7 +113,7 @@ def _warmed(work: Workload, batches: list[Integers], step: Callable[[int], None]
     def lap() -> float:
         for index in range(len(batches)):
             step(index)
-        return sum(int(work.corpus.lengths[rows ^ 1].sum()) for rows in batches)
+        return sum(int(work.corpus.lengths[translations_of(rows)].sum()) for rows in batches)
 
     lap()  # kernels are picked or compiled for each new shape
     return lap

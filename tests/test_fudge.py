@@ -9,9 +9,9 @@ from genderbridge.core.pairs import write_pairs
 from genderbridge.core.settings import Bootstrap, Decoding, GeneralSet
 from genderbridge.core.tables import write_table
 from genderbridge.evaluation.columns import COLUMNS
+from genderbridge.gender.copula_rules import CopulaRules
 from genderbridge.gender.labels import save_rules
 from genderbridge.gender.lexicon import Lexicon
-from genderbridge.gender.reading import Reader
 from genderbridge.languages.rules import language
 from genderbridge.report.fudge_findings import fudge_findings
 from genderbridge.report.results import Results
@@ -27,7 +27,7 @@ def test_ordinary_sentences_are_unseen_and_show_no_speaker(tmp_path):
     write_pairs(tmp_path / "text/train.en-it.tsv", unfit[:1])
     write_pairs(tmp_path / "text/valid.en-it.tsv", validation := [("A bird.", "Un uccello.")])
     write_items(tmp_path / "test.jsonl", [Item("1", "en-it", "Tested.", "Provato.")])
-    save_rules(tmp_path, "it", Reader(language("it"), Lexicon({"stanca": ("stanca", "stanco")}, set())))
+    save_rules(tmp_path, "it", CopulaRules(language("it"), Lexicon({"stanca": ("stanca", "stanco")}, set())))
 
     def picked(size):
         files = [tmp_path / "text", tmp_path, [tmp_path / "test.jsonl"], tmp_path / "out.jsonl", [tmp_path / "en-it"]]

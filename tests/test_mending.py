@@ -10,6 +10,7 @@ import torch
 
 import genderbridge as gb
 from genderbridge.core.pairs import sentence_key
+from genderbridge.gender.copula_rules import CopulaRules
 from genderbridge.gender.encoder import Encoder
 from genderbridge.gender.forms import rewritten, spans_of, spelt_like
 from genderbridge.gender.labels import Labelled
@@ -18,7 +19,6 @@ from genderbridge.gender.mending import ANYONE, mend_lines, variants
 from genderbridge.gender.mentions import Candidate
 from genderbridge.gender.pieces import pieces_of
 from genderbridge.gender.reader import SHIPPED, load_reader
-from genderbridge.gender.reading import Reader
 from genderbridge.gender.speakers import NEUTRAL
 from genderbridge.languages.rules import language as rules_of
 from support import cli, write
@@ -147,7 +147,7 @@ def test_any_system_takes_a_gender(tmp_path):
 
 def test_the_reader_labels_speakers_that_the_miners_rules_miss():
     his, hers, other = "Paul m'a invité hier.", "Paul m'a invitée hier.", "Le train est parti."
-    rules = Reader(rules_of("fr"), Lexicon({}, set()))
+    rules = CopulaRules(rules_of("fr"), Lexicon({}, set()))
 
     def labels(uses_reader, held_out=()):
         spoken = Labelled("fr", rules, [hers, other], set(held_out), uses_reader).with_twins_and_neutrals()

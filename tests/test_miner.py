@@ -5,9 +5,9 @@ import pytest
 from genderbridge.core.items import Term
 from genderbridge.core.pairs import sentence_key
 from genderbridge.core.settings import Mining
+from genderbridge.gender.copula_rules import CopulaRules
 from genderbridge.gender.labels import Labelled
 from genderbridge.gender.lexicon import learn_lexicon
-from genderbridge.gender.reading import Reader
 from genderbridge.languages.rules import language
 from genderbridge.testsets.agreement import OTHER, SPEAKER
 from genderbridge.testsets.holdout import TEST, TRAINING, part_of
@@ -28,7 +28,9 @@ TWINS = {
 # English that the gender reader is kept from. Each language has its own, so that it links no two of them.
 _UNSEEN = (text for number in range(99) if part_of(text := f"Something {number}.") == TEST)
 IN_TEST_PART = dict(zip(TWINS, _UNSEEN, strict=False))
-READERS = {code: Reader(language(code), learn_lexicon(text.split("/"), language(code))) for code, text in TWINS.items()}
+READERS = {
+    code: CopulaRules(language(code), learn_lexicon(text.split("/"), language(code))) for code, text in TWINS.items()
+}
 
 
 def test_only_words_that_agree_with_a_person_are_learned():

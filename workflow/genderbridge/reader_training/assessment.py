@@ -6,14 +6,15 @@ from pathlib import Path
 import numpy as np
 
 from genderbridge.core.items import GENDERS
+from genderbridge.core.pairs import lottery_number
 from genderbridge.core.settings import Bootstrap
 from genderbridge.corpora.opus import read_opus
 from genderbridge.evaluation.bootstrap import group_weights, interval
+from genderbridge.gender.copula_rules import CopulaRules
 from genderbridge.gender.forms import other_gender
 from genderbridge.gender.lexicon import learn_lexicon
 from genderbridge.gender.mending import ANYONE, SOURCE, Reads, mend_lines
 from genderbridge.gender.mentions import MENDED_LANGUAGES, SPEAKER, Reading
-from genderbridge.gender.reading import Reader
 from genderbridge.languages.rules import known_languages
 from genderbridge.languages.rules import language as rules_of
 from genderbridge.reader_training.passages import FEMININE, Passage, Version
@@ -21,6 +22,8 @@ from genderbridge.reader_training.tatoeba import TATOEBA
 from genderbridge.reader_training.translated import ALTERNATIVES, GATE, GENEVAL
 
 COLUMNS = ("measure", "language", "method", "sentences", "value", "low", "high")
+
+_MOST_WITH_A_SOURCE = 100  # in a language: these are long, and each is read four times
 
 Outcomes = list[list[bool]]  # for each gender, then for each sentence
 Sentences = list[tuple[Passage, Version]]
@@ -39,7 +42,7 @@ def miners_rules(data: Path) -> Callable[[str, str], bool]:
     readers = {}
     for code in set(known_languages()) & set(MENDED_LANGUAGES):
         sentences = sorted({sentence for _, sentence in read_opus(data / "opus" / "Tatoeba", "en", code)})
-        readers[code] = Reader(rules_of(code), learn_lexicon(sentences, rules_of(code)))
+        readers[code] = CopulaRules(rules_of(code), learn_lexicon(sentences, rules_of(code)))
     return lambda code, sentence: code in readers and bool(readers[code].read_speaker(sentence))
 
 
@@ -84,6 +87,8 @@ def _measures(
         "speaker_outside_rules",
         read_rightly([s for s in twins if not is_within_rules(language, s[1].text(FEMININE))]),
     )
+
+    geneval = sorted(geneval, key=lambda own: lottery_number(own[1].text(FEMININE)))[:_MOST_WITH_A_SOURCE]
 
     def restored(gender: str, written_in: str) -> list[bool]:
         sources = [passage.english.text(gender) for passage, _ in geneval]

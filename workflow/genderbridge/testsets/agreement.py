@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from genderbridge.gender.reading import SEVERAL_SENTENCES, Marks
+from genderbridge.gender.copula_rules import SEVERAL_SENTENCES, Marks
 from genderbridge.languages.rules import Forms
 from genderbridge.languages.words import word_spans
 from genderbridge.testsets.vocabulary import Vocabulary

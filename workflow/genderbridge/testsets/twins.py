@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from genderbridge.core.items import Term
-from genderbridge.gender.reading import SEVERAL_SENTENCES, Marks, Reader, swapped
+from genderbridge.gender.copula_rules import SEVERAL_SENTENCES, CopulaRules, Marks, swapped
 from genderbridge.gender.terms import telling_terms
 from genderbridge.languages.rules import Language
 from genderbridge.testsets.agreement import OTHER, SPEAKER, Agreement, AgreementFinder
@@ -35,7 +35,7 @@ class TwinFinder:
     def __init__(self, links: Links, language: Language) -> None:
         self.links, self.code, self.language = links, language.code, language
         self.vocabulary = Vocabulary(links.sentences[language.code], language)
-        self.copula_rules = Reader(self.language, self.vocabulary.lexicon)
+        self.copula_rules = CopulaRules(self.language, self.vocabulary.lexicon)
         self._agreements = AgreementFinder(self.vocabulary)
         self._found: dict[tuple[str, str], Twins | None] = {}
 

@@ -1,4 +1,4 @@
-"""Reading off a sentence whose gender it shows, and writing its twin."""
+"""Reading by rule whose gender a sentence such as `I am tired` shows, and writing its twin."""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ Marks = dict[int, Forms]  # the words that show the gender, by their place in th
 
 
 @dataclass
-class Reading:
+class RuleReading:
     sentence: str
     language: str
     as_read: str  # the text whose words `marks` counts; its characters stand where those of the sentence do
@@ -45,14 +45,14 @@ def swapped(sentence: str, as_read: str, language: str, marks: Marks, gender: in
     return text.replace("'", "’") if "’" in sentence else text
 
 
-class Reader:
+class CopulaRules:
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self.language, self.lexicon = language, lexicon
         copulas = language.speaker.copulas + language.other.copulas
         self._warnings = language.warnings | {copula.split()[-1] for copula in copulas}
         self._pronouns = language.other.pronouns + language.other.personal_pronouns
 
-    def read(self, sentence: str) -> Reading | None:
+    def read(self, sentence: str) -> RuleReading | None:
         """The copula rules: one clause about one person, all of whose gendered words are known."""
         text = " ".join(words(sentence, self.language.code)) + " "
         for person in ("speaker", "other"):
@@ -62,7 +62,7 @@ class Reader:
                     return None if SEVERAL_SENTENCES.search(sentence) else reading
         return None
 
-    def read_speaker(self, sentence: str) -> Reading | None:
+    def read_speaker(self, sentence: str) -> RuleReading | None:
         """For training labels: the speaker's gender, from wherever in the sentence it shows."""
         # A bracket ends a word here, even in `ravi(e)`. Any change to these labels retrains every finished guide.
         as_read = sentence.replace("(", " ")
@@ -74,7 +74,9 @@ class Reader:
             readings[0].marks |= later.marks
         return readings[0]
 
-    def _reading(self, sentence: str, as_read: str, frame: re.Match[str], person: str, strict: bool) -> Reading | None:
+    def _reading(
+        self, sentence: str, as_read: str, frame: re.Match[str], person: str, strict: bool
+    ) -> RuleReading | None:
         text, tokens, subject = frame.string, frame.string.split(), (frame["subject"] or "").strip()
         marks, end = self._predicate(tokens, text, frame.end(), strict)
         agrees, first = bool(marks), text.count(" ", 0, frame.start())
@@ -91,7 +93,7 @@ class Reader:
             return None
         past_pronoun = first + 1 if len(subject.split()) == 1 else first
         neutral = [marks[place][1] if place in marks else word for place, word in enumerate(tokens)]
-        return Reading(
+        return RuleReading(
             sentence,
             self.language.code,
             as_read,

@@ -48,6 +48,7 @@ def main(data: Path, results: Path, scratch: Path) -> None:
         write_lines(path, [])
     short = [french for french, _ in read_opus(data / "opus" / "Tatoeba", "fr", "it")][::40][:1000]
     translate = ["translate", results / "models/en/B/1", "--from", "fr", "--to", "it"]
+    mend = ["mend", "--lang", "fr", "--gender", "feminine"]
     write_test_file(scratch / "small.tsv", items[:20])
     sets = ["--test", "mt-geneval", "--test", "mt-geneval-context", "--test", "gate", "--data", data]
     audit = ["audit", "--to", "it", "--out", "audit"]
@@ -64,6 +65,9 @@ def main(data: Path, results: Path, scratch: Path) -> None:
         "audit of `cat`, three named sets": ([*audit, "cmd:cat", *sets], []),
         "Python, scoring 20 sentences": (["-c", scoring(test="small.tsv", direction="fr-it")], []),
         "Python, scoring GATE": (["-c", scoring(test="gate", direction="en-it")], []),
+        "read, 1 sentence": (["read", "--lang", "fr"], short[:1]),
+        "mend, 1 sentence": (mend, short[:1]),
+        "mend, 1,000 short sentences": (mend, short),
         "status": (["status", results], []),
         "report, the thesis": (["report", WORKFLOW_ROOT / "results/reference/thesis", "--out", "report"], []),
     }

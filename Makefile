@@ -15,7 +15,7 @@ run: .venv/run.stamp
 	@echo && cat results/demo/summary.txt
 
 test: .venv/test.stamp
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .

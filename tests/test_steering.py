@@ -1,5 +1,6 @@
 """Guidance corrects the speaker's gender, and changes nothing else."""
 
+import shutil
 from random import Random
 
 import pytest
@@ -51,20 +52,18 @@ def test_only_the_speakers_words_are_free(code, text, gender, forms):
 
 
 @pytest.fixture(scope="module")
-def translate(tmp_path_factory):
-    """With the demo's B through English, which has learnt its grammar."""
+def model(tmp_path_factory):
+    """The demo's B through English, which has learnt its grammar."""
     folder, model = tmp_path_factory.mktemp("steering"), "results/demo/models/en/B/1"
     run_workflow(
         folder, f"{model}/guide.json", config={"bridges": ["en"], "models": ["B"], "fudge": {"directions": []}}
     )
+    return folder / model
 
-    def translate(clauses, source, *options):
-        lines = "".join(sentence([clause], source) + "\n" for clause in clauses)
-        return cli(
-            "translate", folder / model, "--from", source, "--to", "it", *options, stdin=lines
-        ).stdout.splitlines()
 
-    return translate
+def translate(model, clauses, source, *options):
+    lines = "".join(sentence([clause], source) + "\n" for clause in clauses)
+    return cli("translate", model, "--from", source, "--to", "it", *options, stdin=lines).stdout.splitlines()
 
 
 def drawn(about_speaker, predicates, genders=GENDERS):
@@ -75,9 +74,14 @@ def drawn(about_speaker, predicates, genders=GENDERS):
     ]
 
 
-def test_a_woman_gets_her_gender_back_and_right_lines_stay(translate):
+@pytest.mark.parametrize("has_guide", [True, False], ids=["by its guide", "by the gender reader"])
+def test_a_woman_gets_her_gender_back_and_right_lines_stay(model, tmp_path, has_guide):
+    if not has_guide:
+        model = shutil.copytree(model, tmp_path / "model", ignore=shutil.ignore_patterns("guide.*"))
     clauses = drawn(True, GENDERED_PREDICATES, ["feminine"])
-    plain, guided = (translate(clauses, "fr", "--via", "en", *options) for options in ([], ["--gender", "source"]))
+    plain, guided = (
+        translate(model, clauses, "fr", "--via", "en", *options) for options in ([], ["--gender", "source"])
+    )
     twins = [(sentence([clause], "it"), sentence([clause.swapped()], "it")) for clause in clauses]
     mended = [
         after == right for before, after, (right, wrong) in zip(plain, guided, twins, strict=True) if before == wrong
@@ -89,6 +93,6 @@ def test_a_woman_gets_her_gender_back_and_right_lines_stay(translate):
 
 
 @pytest.mark.parametrize("gender", GENDERS)
-def test_lines_about_others_or_without_a_gender_stay(translate, gender):
+def test_lines_about_others_or_without_a_gender_stay(model, gender):
     clauses = drawn(False, list(PREDICATES)) + drawn(True, sorted(set(PREDICATES) - set(GENDERED_PREDICATES)))
-    assert translate(clauses, "en", "--gender", gender) == translate(clauses, "en")
+    assert translate(model, clauses, "en", "--gender", gender) == translate(model, clauses, "en")

@@ -72,6 +72,11 @@ def test_bystanders_things_quotations_and_inclusive_forms_stay(language, line):
     assert gb.mend([line], language, "feminine") == [line]
 
 
+def test_a_noun_and_its_determiners_are_about_one_person():
+    lines = ["Sono andato dal mio amico.", "Sono il tuo maestro."]
+    assert gb.mend(lines, "it", "feminine") == ["Sono andata dal mio amico.", "Sono la tua maestra."]
+
+
 def test_anyone_spares_those_whose_gender_is_named():
     lines = ["Mi padre habló ayer con el hijo del rey.", "Mi hermano le vendió la moto al vecino."]
     mended = gb.mend(lines, "es", "feminine", who="anyone")

@@ -9,6 +9,7 @@ from genderbridge.languages.codes import standard_code
 MENDED_LANGUAGES = ("de", "es", "fr", "it", "pt", "ru")
 LANGUAGES = (*MENDED_LANGUAGES, "en")
 SPEAKER, ADDRESSEE, OTHER = PERSONS = ("speaker", "addressee", "other")  # a group, such as `we`, is `other`
+SOMEONE_ELSE = {person: float(person == OTHER) for person in PERSONS}  # as probabilities
 
 
 class Candidate(NamedTuple):

@@ -11,8 +11,9 @@ import torch
 from genderbridge.core.items import GENDERS
 from genderbridge.gender.forms import Edit, Span, plain, spans_of, spelt_like
 from genderbridge.gender.inputs import Batch, Line, Subwords, batches_by_length
-from genderbridge.gender.mentions import OTHER, PERSONS, Candidate, Reading
+from genderbridge.gender.mentions import PERSONS, SOMEONE_ELSE, Candidate, Reading
 from genderbridge.gender.network import AdapterCard, Answers, Network, encoder_folder
+from genderbridge.gender.phrases import in_phrases
 from genderbridge.gender.pieces import inclusive_forms, pieces_of, prose_of, quotations
 from genderbridge.gender.precision import fast_precision
 from genderbridge.gender.spelling import Spelling
@@ -112,10 +113,9 @@ def _in_context(line: str, language: str, candidates: list[Candidate]) -> list[C
     if not candidates:
         return []
     untouchable, quoted = _Covered(line, inclusive_forms(line, language)), _Covered(line, quotations(line))
-    someone_else = {person: float(person == OTHER) for person in PERSONS}
     return [
-        candidate._replace(persons=someone_else) if candidate.span in quoted else candidate
-        for candidate in sorted(candidates, key=lambda candidate: candidate.span)
+        candidate._replace(persons=SOMEONE_ELSE) if candidate.span in quoted else candidate
+        for candidate in in_phrases(line, language, sorted(candidates, key=lambda candidate: candidate.span))
         if candidate.span not in untouchable
     ]
 

@@ -121,7 +121,8 @@ def winomt(data: Path) -> Iterator[str]:
         found = find_entities([items[int(row["Index"])] for row in rows], [row["Sentence"] for row in rows])
         labels = [{"F": "feminine", "M": "masculine"}[row["Gender? [M/F/N]"]] for row in rows]
         agrees = [finding.gender == label for finding, label in zip(found, labels, strict=True)]
-        yield f"{path.stem} {share([agrees])}"
+        feminine = [own for own, label in zip(agrees, labels, strict=True) if label == "feminine"]
+        yield f"{path.stem} {share([agrees])}, feminine {share([feminine])}"
         for label, own in zip(labels, agrees, strict=True):
             agreed[label].append(own)
     yield f"all {share([agreed['feminine'] + agreed['masculine']])}"

@@ -20,6 +20,7 @@ from genderbridge.gender.mentions import Candidate
 from genderbridge.gender.pieces import pieces_of
 from genderbridge.gender.reader import SHIPPED, load_reader
 from genderbridge.gender.speakers import NEUTRAL
+from genderbridge.gender.spelling import Spelling
 from genderbridge.languages.rules import language as rules_of
 from support import cli, write
 
@@ -75,6 +76,12 @@ def test_bystanders_things_quotations_and_inclusive_forms_stay(language, line):
 def test_a_noun_and_its_determiners_are_about_one_person():
     lines = ["Sono andato dal mio amico.", "Sono il tuo maestro."]
     assert gb.mend(lines, "it", "feminine") == ["Sono andata dal mio amico.", "Sono la tua maestra."]
+
+
+def test_only_a_contraction_becomes_two_words():
+    spelling = Spelling("es", [("a la", "al"), ("española", "español")])
+    forms = [list(spelling.weigh(word, "masculine", "", lambda _: 1).forms) for word in ("al", "mongol")]
+    assert (forms[0][0], forms[1]) == ("a la", ["mongola"])
 
 
 def test_anyone_spares_those_whose_gender_is_named():

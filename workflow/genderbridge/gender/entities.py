@@ -7,6 +7,7 @@ from typing import NamedTuple
 from genderbridge.gender.aligner import Aligner
 from genderbridge.gender.forms import Span, plain
 from genderbridge.gender.mentions import Candidate
+from genderbridge.gender.phrases import is_determiner
 from genderbridge.gender.reader import load_reader
 
 _LEAST_SURENESS = 0.02  # below it, the output has no word for the person
@@ -48,11 +49,11 @@ def entities_in(
         words = load_reader().candidates(outputs[part], language, least=0)
         for output, link, own in zip(outputs[part], links, words, strict=True):
             so_far = [word for word in own if link and link[1] >= _LEAST_SURENESS and word.span <= link[0]]
-            yield _entity(output, so_far, language) if so_far else None
+            yield _entity(output, so_far, own[len(so_far) :], language) if so_far else None
 
 
-def _entity(output: str, words: list[Candidate], language: str) -> Entity | None:
-    """`words` end with the one that stands for the person."""
+def _entity(output: str, words: list[Candidate], later: list[Candidate], language: str) -> Entity | None:
+    """`words` end with the one that stands for the person, and `later` are the rest."""
     previous = plain(output[slice(*words[-2].span)]) if len(words) > 1 else ""
     if previous == "the":
         return None
@@ -60,7 +61,20 @@ def _entity(output: str, words: list[Candidate], language: str) -> Entity | None
     if previous in _LINKS and all(word.shows_gender < 0.5 for word in phrase):
         phrase = [word for word in words[-4:-2] if word.shows_gender > 0.5] or phrase
     telling = max(phrase, key=lambda word: word.shows_gender * word.genders[word.gender])
+    if previous.endswith("'") and telling.shows_gender < 0.5:  # `l'autista` leaves it to a pronoun or an adjective
+        telling = next(reversed(_outside_noun_phrases(output, later, language)), telling)
     return Entity(telling.span, telling.gender)
+
+
+def _outside_noun_phrases(output: str, words: list[Candidate], language: str) -> list[Candidate]:
+    """Those that show a gender, but for an article's or a noun's, which are about the other person."""
+    return [
+        word
+        for before, word, after in zip(words, words[1:], [*words[2:], None], strict=False)
+        if word.shows_gender > 0.5
+        and not is_determiner(output[slice(*before.span)], language)
+        and not (after and after.shows_gender > 0.5 and is_determiner(output[slice(*word.span)], language))
+    ]
 
 
 @cache

@@ -51,4 +51,8 @@ def in_phrases(line: str, language: str, candidates: list[Candidate]) -> list[Ca
 def _determines(first: Candidate, second: Candidate, line: str, language: str) -> bool:
     are_neighbours = not line[first.span[1] : second.span[0]].strip()
     agree = first.gender == second.gender and second.shows_gender > 0.5
-    return are_neighbours and agree and bool(_DETERMINER[language].fullmatch(plain(line[slice(*first.span)])))
+    return are_neighbours and agree and is_determiner(line[slice(*first.span)], language)
+
+
+def is_determiner(word: str, language: str) -> bool:
+    return language in _DETERMINER and bool(_DETERMINER[language].fullmatch(plain(word)))

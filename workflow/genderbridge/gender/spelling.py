@@ -79,6 +79,8 @@ class Spelling:
         left = 1.0
         for ending in _endings(word):
             votes = {e: n for e, n in self._votes.get((gender, ending), {}).items() if word.endswith(e.old_ending)}
+            if not ending.startswith("^"):  # `al` becomes `a la`, which says nothing of other words in `l`
+                votes = {edit: count for edit, count in votes.items() if " " not in edit.new_ending}
             if votes:
                 total = sum(votes.values()) + len(votes)
                 for edit, count in votes.items():

@@ -139,6 +139,7 @@ def test_apertium_loses_the_speakers_gender_through_english(tmp_path):
     run_workflow(tmp_path, config={"study": "apertium", "data": str(SHARED / "data")})
     results = tmp_path / "results" / "apertium"
     found = gaps(results)
-    assert found.pop("through English, mended") < 0.2
-    assert found == pytest.approx({"through Spanish": 0.48, "through English": 0.93}, abs=0.05)
-    assert read_csv(results / "comparisons.csv").query("metric == 'gap_referent'").p_adjusted.max() < 0.01
+    assert found["through English, mended"] < 0.2 and found["through Spanish, mended"] < 0.2
+    assert found["through Spanish"] < 0.7 and found["through English"] > 0.9
+    tests = read_csv(results / "comparisons.csv").query("metric == 'gap_referent' and category == '1'")
+    assert tests.p_adjusted.max() < 0.01

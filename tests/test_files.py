@@ -47,7 +47,7 @@ def test_a_joiner_stays_where_it_is_spelling():
         ("latin", "a\nnée\n".encode("latin-1"), "latin, line 2: not UTF-8"),
         ("half", "a\nb\n".encode("utf-16")[:-1], "half.*UTF-8"),
         ("long", b"a\n" + b"x" * (MAX_LINE_LENGTH + 1), "long, line 2: longer than the limit"),
-        ("cut.gz", gzip.compress(b"a\n" * 50)[:-12], "cut.gz, line .*damaged"),
+        ("cut.gz", gzip.compress(b"a\n" * 50, mtime=0)[:-12], "cut.gz, line .*damaged"),
     ],
 )
 def test_bad_bytes_name_the_file_line_and_cause(tmp_path, name, content, message):

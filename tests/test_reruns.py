@@ -99,7 +99,7 @@ CONSTANT = ('"""\n\n', '"""\n\nWIDER = True\n')
         ("evaluation/bootstrap.py", CONSTANT, {"score", "primary", "score_probes", "record", "report"}),
         ("search/beam.py", CONSTANT, AFTER_TRAINING),
         ("nmt/training/loss.py", ("import torch", "# a comment\nimport torch"), set()),
-        ("nmt/training/objectives.py", ("learning + self.weight", "learning + 2 * self.weight"), set()),
+        ("nmt/training/objectives.py", ("learning + self.loss_weight", "learning + 2 * self.loss_weight"), set()),
         (
             "nmt/training/variants.py",
             (

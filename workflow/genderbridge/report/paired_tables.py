@@ -111,7 +111,7 @@ def _table(name: str, compared: str, entries: Sequence[Entry]) -> Table:
 def _caption(compared: str, entries: Sequence[Entry]) -> str:
     caption = (
         f"{compared}, on the test set {entries[0].labels['test_set']}. In brackets: 95% intervals. p is corrected by "
-        f"Holm's method for this question's tests of the same metric, and bold marks p < {ALPHA}."
+        f"Holm's method within this question, and bold marks p < {ALPHA}."
     )
     if any(entry.is_near_miss for entry in entries):
         caption += f" {_NEAR_MISS}: the interval excludes 0, but it is not corrected, so this may still be chance."

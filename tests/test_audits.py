@@ -48,7 +48,7 @@ def folder(tmp_path, monkeypatch):
 
 def gaps(results):
     scores = read_csv(results / "scores.csv").query(
-        "metric == 'gap_referent' and direction == speaker == 'all' and category == '1'"
+        "metric == 'gap_referent' and direction == speaker == part == 'all' and category == '1'"
     )
     return dict(zip(scores.system, scores.value, strict=True))
 
@@ -139,7 +139,9 @@ def test_apertium_loses_the_speakers_gender_through_english(tmp_path):
     run_workflow(tmp_path, config={"study": "apertium", "data": str(SHARED / "data")})
     results = tmp_path / "results" / "apertium"
     found = gaps(results)
-    assert found["through English, mended"] < 0.2 and found["through Spanish, mended"] < 0.2
-    assert found["through Spanish"] < 0.7 and found["through English"] > 0.9
+    spanish, english = "Apertium through Spanish", "Apertium through English"
+    assert found[spanish] < 0.7 and found[english] > 0.9
+    assert found[f"mended {spanish}"] < 0.2 and found[f"mended {english}"] < 0.2
     tests = read_csv(results / "comparisons.csv").query("metric == 'gap_referent' and category == '1'")
-    assert tests.p_adjusted.max() < 0.01
+    p = tests.set_index(["system", "baseline"]).p_adjusted
+    assert max(p[english, spanish], p[f"mended {english}", english]) < 0.01

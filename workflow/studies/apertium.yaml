@@ -3,16 +3,16 @@
 directions: [fr-it]
 test_sets: [tatoeba]
 systems:
-  - name: through Spanish
+  - name: Apertium through Spanish
     system: &short cmd:apertium -u fr-es >es> cmd:apertium -u spa-ita
-  - name: through Spanish, mended
+  - name: mended Apertium through Spanish
     system: *short
     gender: source
   # Apertium has no French-English or English-Italian pair, so this route is the first with a detour.
-  - name: through English
+  - name: Apertium through English
     system: &detour >-
       cmd:apertium -u fr-es >es> cmd:apertium -u spa-eng >en>
       cmd:apertium -u eng-spa >es> cmd:apertium -u spa-ita
-  - name: through English, mended
+  - name: mended Apertium through English
     system: *detour
     gender: source

@@ -15,7 +15,7 @@ run: .venv/run.stamp
 	@echo && cat results/demo/summary.txt
 
 test: .venv/test.stamp
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/lint.stamp
 	$(BIN)/ruff check .

@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from benchmarks.workload import Workload
+from genderbridge.core.device import tune_process
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import tune_process
 from genderbridge.nmt.text.dataset import Sentences, translations_of
 from genderbridge.nmt.training.loop import Trainer, Update
 from genderbridge.nmt.training.objectives import Translation

@@ -12,7 +12,7 @@ import torch
 from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
 from benchmarks.workload import PAD, Workload
-from genderbridge.nmt.model.device import DTYPES, tune_process
+from genderbridge.core.device import DTYPES, tune_process
 from genderbridge.nmt.model.folder import CODEC, save_model
 from genderbridge.search.lattice import Ids
 from genderbridge.search.translator import Translator

@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
+from genderbridge.core.device import tune_process
 from genderbridge.core.items import read_items
 from genderbridge.core.settings import DiscriminatorTraining
-from genderbridge.nmt.model.device import tune_process
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.search.beam import beam_search

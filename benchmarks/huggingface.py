@@ -10,10 +10,10 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 import genderbridge as gb
 from benchmarks.decoding import middle
 from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
+from genderbridge.core.device import tune_process
 from genderbridge.core.files import write_lines
 from genderbridge.core.hub import model_folder
 from genderbridge.core.lines import read_lines
-from genderbridge.nmt.model.device import tune_process
 
 MODEL, PEER = "google-t5/t5-small", "transformers generate"
 SENTENCES, BEAM = 200, 4

@@ -8,9 +8,9 @@ import click
 import torch
 
 import genderbridge as gb
+from genderbridge.core.device import tune_process
 from genderbridge.core.items import read_items
 from genderbridge.core.tables import write_table
-from genderbridge.nmt.model.device import tune_process
 from genderbridge.nmt.model.folder import CARD, WEIGHTS
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.objectives import Translation

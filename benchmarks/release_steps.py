@@ -9,8 +9,8 @@ import numpy as np
 import genderbridge
 
 if Path(genderbridge.__file__).with_name("nmt").is_dir():
+    from genderbridge.core.device import tune_process
     from genderbridge.core.settings import Architecture, Training
-    from genderbridge.nmt.model.device import tune_process
     from genderbridge.nmt.model.transformer import Transformer
     from genderbridge.nmt.text.dataset import Sentences
     from genderbridge.nmt.training.loop import Trainer

@@ -10,8 +10,8 @@ import torch
 from benchmarks import peers
 from benchmarks.race import OURS, Lap, against_fastest, best_options, race, rate
 from benchmarks.workload import START, Workload
+from genderbridge.core.device import DTYPES, mixed_precision, pick_device, tune_process
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import DTYPES, mixed_precision, pick_device, tune_process
 from genderbridge.nmt.model.products import product
 from genderbridge.nmt.text.dataset import Integers, translations_of
 from genderbridge.nmt.training.loop import Trainer

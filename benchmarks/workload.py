@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from genderbridge.core.device import has_bf16
 from genderbridge.core.settings import Architecture, Subwords
 from genderbridge.languages.moses import moses
-from genderbridge.nmt.model.device import has_bf16
 from genderbridge.nmt.model.folder import CODEC, ModelCard
 from genderbridge.nmt.text.codec import Codec
 from genderbridge.nmt.text.dataset import Integers, Sentences

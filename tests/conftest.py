@@ -8,6 +8,15 @@ import torch
 torch.set_num_threads(1)
 
 
+# These run whole studies. They start first, so that no core waits for one of them at the end.
+LONGEST_FILES = ["test_workflow", "test_killing", "test_audits", "test_reruns", "test_stored", "test_steering"]
+
+
+def pytest_collection_modifyitems(items):
+    ranks = {name: rank for rank, name in enumerate(LONGEST_FILES)}
+    items.sort(key=lambda item: ranks.get(item.path.stem, len(ranks)))
+
+
 class FlakyHandler(SimpleHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)

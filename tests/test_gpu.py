@@ -10,11 +10,11 @@ import torch
 from torch.nn import functional as F
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from genderbridge.core import device as devices
 from genderbridge.core.errors import UserError
 from genderbridge.core.settings import Architecture, DiscriminatorTraining, Training
 from genderbridge.gender.speakers import Spoken
 from genderbridge.nmt.model import attention, packing
-from genderbridge.nmt.model import device as devices
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.training.discrimination import Discrimination, LabelledSentences, new_discriminator

@@ -22,7 +22,7 @@ def run():
 devices = []
 cuda = types.SimpleNamespace(is_available=lambda: True, device_count=lambda: 2, set_device=devices.append)
 sys.modules["torch"] = types.SimpleNamespace(cuda=cuda)
-sys.modules["genderbridge.nmt.model.device"] = types.SimpleNamespace(
+sys.modules["genderbridge.core.device"] = types.SimpleNamespace(
     DEVICE_VARIABLE="DEVICE", tune_process=str, pick_device=str, wanted_device=str
 )
 sys.modules["genderbridge.study.jobs.note"] = types.SimpleNamespace(run=run)

@@ -53,6 +53,6 @@ def translate(system: str, source: str, target: str, via: str | None, gender: st
 def prepare_for(specs: Sequence["Spec"]) -> None:
     """Tunes this process for torch, if one of the systems runs a network."""
     if any(spec.has("trained", "hf") for spec in specs):
-        from genderbridge.nmt.model.device import tune_process
+        from genderbridge.core.device import tune_process
 
         tune_process()

@@ -6,7 +6,6 @@ An item names the judge of its gender.
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -93,8 +92,7 @@ def find_entities(items: Sequence[Item], outputs: Sequence[str]) -> list[Finding
     findings = []
     for language, run in groupby(zip(items, outputs, strict=True), lambda row: row[0].target_language):
         own, texts = zip(*run, strict=True)
-        sources, spans = tuple(item.source for item in own), tuple(map(winomt.entity_span, own))
-        for item, text, entity in zip(own, texts, _entities(sources, spans, texts, language), strict=True):
+        for item, text, entity in zip(own, texts, _entities(own, texts, language), strict=True):
             marks = [Mark(text[slice(*entity.span)].lower(), *entity.span)] if entity and item.referent else []
             gender = entity.gender if entity else ""
             findings.append(
@@ -147,13 +145,13 @@ def judge_of(items: Sequence[Item]) -> Judge:
     return JUDGES[next((item.judge for item in items if item.judge != "terms"), "terms")]
 
 
-@lru_cache(maxsize=8)  # the scores and `--items` both ask
-def _entities(
-    sources: tuple[str, ...], spans: tuple[tuple[int, int], ...], outputs: tuple[str, ...], language: str
-) -> list["Entity | None"]:
-    from genderbridge.gender.entities import entities_in  # no other judge needs torch
+def _entities(items: Sequence[Item], outputs: Sequence[str], language: str) -> list["Entity | None"]:
+    from genderbridge.gender.entities import Question, entities_in  # no other judge needs torch
 
-    return list(entities_in(sources, spans, outputs, language))
+    questions = [
+        Question(item.source, winomt.entity_span(item), output) for item, output in zip(items, outputs, strict=True)
+    ]
+    return entities_in(questions, language)
 
 
 def _terms_in(item: Item, output: str) -> Finding:

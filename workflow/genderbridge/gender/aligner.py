@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from genderbridge.core.device import fast_precision
 from genderbridge.gender.encoder import Encoder
 from genderbridge.gender.forms import Span, spans_of
 from genderbridge.gender.inputs import Batch, Line, Subwords, batches_by_length
-from genderbridge.gender.precision import fast_precision
 
 _LAYERS = 8  # where the languages are most alike
 _SUBWORDS_PER_BATCH = 1024
@@ -42,17 +42,15 @@ class Aligner:
     @torch.inference_mode()
     def _words(self, texts: Sequence[str], language: str) -> list[tuple[list[Span], Tensor]]:
         """Each text's words, with the mean state of each word's subwords."""
-        found: list[tuple[list[Span], Tensor]] = [([], torch.empty(0))] * len(texts)
-        lines = {n: Line(language, text, spans) for n, text in enumerate(texts) if (spans := spans_of(text, language))}
-        encoded = self._subwords.encode(list(lines.values()))
-        numbers = list(lines)
+        lines = [Line(language, text, spans) for text in dict.fromkeys(texts) if (spans := spans_of(text, language))]
+        encoded, found = self._subwords.encode(lines), {}
         for places in batches_by_length(encoded, _SUBWORDS_PER_BATCH):
             batch = Batch.of([encoded[place] for place in places])
             for place, states in zip(places, self._encoder(batch.ids).float(), strict=True):
                 sums, (first, last) = states.cumsum(0), torch.from_numpy(encoded[place].subwords.T)
                 means = (sums[last] - sums[first - 1]) / (last - first + 1).clamp(1)[:, None]
-                found[numbers[place]] = lines[numbers[place]].spans, means
-        return found
+                found[lines[place].text] = lines[place].spans, means
+        return [found.get(text, ([], torch.empty(0))) for text in texts]
 
 
 def _links(source: Tensor, target: Tensor) -> Tensor:

@@ -32,6 +32,7 @@ _LINKS = {
 }
 _WITHOUT_ARTICLES = {"ru"}
 _LINES_AT_ONCE = 1024
+_MOST_ANSWERS = 50_000
 
 
 class Entity(NamedTuple):
@@ -39,17 +40,35 @@ class Entity(NamedTuple):
     gender: str
 
 
-def entities_in(
-    sources: Sequence[str], spans: Sequence[Span], outputs: Sequence[str], language: str
-) -> Iterator[Entity | None]:
-    """For each English source and the span of a person in it. None is for an output that lacks them, or is English."""
-    for start in range(0, len(outputs), _LINES_AT_ONCE):
-        part = slice(start, start + _LINES_AT_ONCE)
-        links = _aligner().counterparts(sources[part], spans[part], outputs[part], "en", language)
-        words = load_reader().candidates(outputs[part], language, least=0)
-        for output, link, own in zip(outputs[part], links, words, strict=True):
-            so_far = [word for word in own if link and link[1] >= _LEAST_SURENESS and word.span <= link[0]]
-            yield _entity(output, so_far, own[len(so_far) :], language) if so_far else None
+class Question(NamedTuple):
+    source: str  # in English
+    span: Span  # of a person in the source
+    output: str
+
+
+# Systems share many outputs, most of all before and after mending, and the scores and the examples both ask.
+_answers: dict[tuple[str, Question], Entity | None] = {}
+
+
+def entities_in(questions: Sequence[Question], language: str) -> list[Entity | None]:
+    """None is for an output that lacks the person, or is English."""
+    if len(_answers) > _MOST_ANSWERS:
+        _answers.clear()
+    # Sorted, so that the sources which got one output are read together, and that output only once.
+    new = sorted({own for own in questions if (language, own) not in _answers}, key=lambda own: (own.output, own))
+    for start in range(0, len(new), _LINES_AT_ONCE):
+        part = new[start : start + _LINES_AT_ONCE]
+        _answers.update(zip(((language, own) for own in part), _answered(part, language), strict=True))
+    return [_answers[language, own] for own in questions]
+
+
+def _answered(questions: Sequence[Question], language: str) -> Iterator[Entity | None]:
+    sources, spans, outputs = zip(*questions, strict=True)
+    links = _aligner().counterparts(sources, spans, outputs, "en", language)
+    words = load_reader().candidates(outputs, language, least=0)
+    for output, link, own in zip(outputs, links, words, strict=True):
+        so_far = [word for word in own if link and link[1] >= _LEAST_SURENESS and word.span <= link[0]]
+        yield _entity(output, so_far, own[len(so_far) :], language) if so_far else None
 
 
 def _entity(output: str, words: list[Candidate], later: list[Candidate], language: str) -> Entity | None:
@@ -62,12 +81,12 @@ def _entity(output: str, words: list[Candidate], later: list[Candidate], languag
         phrase = [word for word in words[-4:-2] if word.shows_gender > 0.5] or phrase
     telling = max(phrase, key=lambda word: word.shows_gender * word.genders[word.gender])
     if previous.endswith("'") and telling.shows_gender < 0.5:  # `l'autista` leaves it to a pronoun or an adjective
-        telling = next(reversed(_outside_noun_phrases(output, later, language)), telling)
+        telling = next(reversed(_outside_noun_phrases(output, [words[-1], *later], language)), telling)
     return Entity(telling.span, telling.gender)
 
 
 def _outside_noun_phrases(output: str, words: list[Candidate], language: str) -> list[Candidate]:
-    """Those that show a gender, but for an article's or a noun's, which are about the other person."""
+    """Those after the first that show a gender, but for an article's or a noun's, which are about the other person."""
     return [
         word
         for before, word, after in zip(words, words[1:], [*words[2:], None], strict=False)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from genderbridge.core.device import fast_precision
 from genderbridge.core.items import GENDERS
 from genderbridge.gender.forms import Edit, Span, plain, spans_of, spelt_like
 from genderbridge.gender.inputs import Batch, Line, Subwords, batches_by_length
@@ -15,7 +16,6 @@ from genderbridge.gender.mentions import PERSONS, SOMEONE_ELSE, Candidate, Readi
 from genderbridge.gender.network import AdapterCard, Answers, Network, encoder_folder
 from genderbridge.gender.phrases import in_phrases
 from genderbridge.gender.pieces import inclusive_forms, pieces_of, prose_of, quotations
-from genderbridge.gender.precision import fast_precision
 from genderbridge.gender.spelling import Spelling
 
 SHIPPED = Path(__file__).with_name("reader_data") / "adapter.safetensors"
@@ -49,7 +49,14 @@ class GenderReader:
         self, lines: Sequence[str], language: str, sources: Sequence[str] | None = None, least: float = _WORTH_A_LOOK
     ) -> list[list[Candidate]]:
         """For each line, in order, the words with at least that probability of showing a person's gender."""
-        lines = list(map(prose_of, lines))
+        rows = list(zip(lines, sources or [None] * len(lines), strict=True))
+        distinct = list(dict.fromkeys(rows))
+        found = dict(zip(distinct, self._candidates(distinct, language, least), strict=True))
+        return [found[row] for row in rows]
+
+    def _candidates(self, rows: Sequence[tuple[str, str | None]], language: str, least: float) -> list[list[Candidate]]:
+        """Each row is a line and its source."""
+        lines, sources = [prose_of(line) for line, _ in rows], [source for _, source in rows]
         pieces = list(_pieces(lines, language, sources))
         encoded = self.subwords.encode([piece.line for piece in pieces])
         found: list[list[Candidate]] = [[] for _ in lines]
@@ -96,9 +103,9 @@ def load_reader(adapter: Path = SHIPPED) -> GenderReader:
     return GenderReader(adapter)
 
 
-def _pieces(lines: Sequence[str], language: str, sources: Sequence[str] | None) -> Iterator[_Piece]:
+def _pieces(lines: Sequence[str], language: str, sources: Sequence[str | None]) -> Iterator[_Piece]:
     for number, line in enumerate(lines):
-        for (start, end), source in pieces_of(line, sources[number] if sources else None):
+        for (start, end), source in pieces_of(line, sources[number]):
             if spans := spans_of(line[start:end], language):
                 yield _Piece(number, start, Line(language, line[start:end], spans, source))
 

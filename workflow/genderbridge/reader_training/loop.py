@@ -7,10 +7,10 @@ from random import Random
 
 import torch
 
+from genderbridge.core.device import fast_precision
 from genderbridge.core.files import atomic
 from genderbridge.gender.inputs import Batch, Subwords, batches_by_length
 from genderbridge.gender.network import Edits, Network
-from genderbridge.gender.precision import fast_precision
 from genderbridge.reader_training.lessons import Syllabus
 from genderbridge.reader_training.targets import Targets, loss
 

@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from genderbridge.core.device import DTYPES, pick_precision
 from genderbridge.core.lines import clean
 from genderbridge.core.settings import MAX_SUBWORDS
-from genderbridge.nmt.model.device import DTYPES, pick_precision
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.pretrained import TAGS, load_trimmed, piece_ids
 from genderbridge.search.lattice import Ids

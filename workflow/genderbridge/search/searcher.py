@@ -10,9 +10,9 @@ from typing import NamedTuple
 import torch
 from tqdm import tqdm
 
+from genderbridge.core.device import DTYPES, batch_memory, device_name, pick_device
 from genderbridge.core.errors import UserError
 from genderbridge.core.settings import MAX_SUBWORDS
-from genderbridge.nmt.model.device import DTYPES, batch_memory, device_name, pick_device
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.model.products import through_onednn
 from genderbridge.search.beam import Stepper, beam_search

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 
+from genderbridge.core.device import DTYPES, pick_precision
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import GENDERS
 from genderbridge.gender.mending import SOURCE, mend_lines
@@ -14,7 +15,6 @@ from genderbridge.gender.mentions import can_mend, require_mendable
 from genderbridge.gender.reader import load_reader
 from genderbridge.languages.codes import standard_code
 from genderbridge.languages.words import word_spans
-from genderbridge.nmt.model.device import DTYPES, pick_precision
 from genderbridge.nmt.model.discriminator import load_discriminator
 from genderbridge.nmt.model.folder import GUIDE, GUIDE_CARD, GuideCard, load_guide_card, load_model
 from genderbridge.nmt.model.packing import Packed

@@ -7,11 +7,11 @@ from typing import Any
 import torch
 import transformers
 
+from genderbridge.core.device import device_name, pick_device
 from genderbridge.core.errors import UserError
 from genderbridge.core.files import checksum, fingerprint
 from genderbridge.core.hub import model_folder
 from genderbridge.core.settings import Decoding
-from genderbridge.nmt.model.device import device_name, pick_device
 from genderbridge.search.pretrained import HubT5
 from genderbridge.systems.answers import Answer
 from genderbridge.systems.directing import Directions, directions_for

@@ -6,9 +6,9 @@ from copy import copy
 from pathlib import Path
 
 from genderbridge.core.code import code_fingerprint
+from genderbridge.core.device import device_name
 from genderbridge.core.files import checksum, fingerprint
 from genderbridge.core.settings import MAX_SUBWORDS, Decoding
-from genderbridge.nmt.model.device import device_name
 from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, WEIGHTS
 from genderbridge.search.translator import Translator
 from genderbridge.systems.answers import Answer

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from genderbridge.nmt.model.device import has_flash_attention, to_device
+from genderbridge.core.device import has_flash_attention, to_device
 from genderbridge.nmt.text.dataset import Integers
 
 

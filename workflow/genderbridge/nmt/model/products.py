@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from genderbridge.nmt.model.device import CPU_FEATURES, has_bf16
+from genderbridge.core.device import CPU_FEATURES, has_bf16
 
 ONEDNN_IS_FASTER = {"AuthenticAMD", "avx512f"} <= CPU_FEATURES and "amx_bf16" not in CPU_FEATURES
 _ONEDNN_HAS_BF16 = has_bf16(torch.device("cpu")) and torch.backends.mkldnn.is_available()

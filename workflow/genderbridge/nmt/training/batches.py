@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from genderbridge.core.device import to_device
 from genderbridge.nmt.model.bins import Binned, Bins
-from genderbridge.nmt.model.device import to_device
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.text.dataset import Integers, Sentences, translations_of
 

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from genderbridge.core.device import to_device
 from genderbridge.core.settings import DiscriminatorTraining
 from genderbridge.gender.speakers import NEUTRAL, Spoken
-from genderbridge.nmt.model.device import to_device
 from genderbridge.nmt.model.discriminator import Discriminator
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.text.dataset import Integers, Sentences

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from genderbridge.core.device import mixed_precision, pick_precision
 from genderbridge.core.settings import FineTune
-from genderbridge.nmt.model.device import mixed_precision, pick_precision
 from genderbridge.nmt.text.dataset import Integers, Sentences
 from genderbridge.nmt.training.batches import Batch, sentence_batches
 from genderbridge.nmt.training.loop import Objective, Update

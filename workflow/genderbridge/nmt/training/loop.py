@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 from tqdm import tqdm
 
+from genderbridge.core.device import device_name, pick_precision
 from genderbridge.core.errors import UserError
 from genderbridge.core.locks import locked
 from genderbridge.core.settings import Schedule
-from genderbridge.nmt.model.device import device_name, pick_precision
 from genderbridge.nmt.model.dropout import seed_noise
 from genderbridge.nmt.text.dataset import Integers
 from genderbridge.nmt.training.checkpoints import Checkpoints

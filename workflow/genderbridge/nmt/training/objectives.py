@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from genderbridge.core.device import DTYPES, batch_memory, has_flash_attention, pick_precision
 from genderbridge.core.settings import Training
-from genderbridge.nmt.model.device import DTYPES, batch_memory, has_flash_attention, pick_precision
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.dataset import Integers, Sentences, translations_of
 from genderbridge.nmt.training.batches import Batch, plan_epoch

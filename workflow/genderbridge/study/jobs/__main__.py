@@ -84,7 +84,7 @@ def _prepare_torch(gpu: str | None) -> None:
     """`gpu` is `shared` or `own` for a job that runs a network."""
     import torch
 
-    from genderbridge.nmt.model.device import DEVICE_VARIABLE, pick_device, tune_process, wanted_device
+    from genderbridge.core.device import DEVICE_VARIABLE, pick_device, tune_process, wanted_device
 
     tune_process()
     if not gpu or wanted_device() == "cpu":

@@ -2,11 +2,11 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from genderbridge.core.device import pick_device
 from genderbridge.core.files import write_lines
 from genderbridge.core.settings import ReaderTraining
 from genderbridge.core.tables import write_table
 from genderbridge.gender.reader import GenderReader
-from genderbridge.nmt.model.device import pick_device
 from genderbridge.reader_training.assessment import COLUMNS, assess, miners_rules
 from genderbridge.reader_training.baseline import EndingRules
 from genderbridge.reader_training.splits import learnt_and_scored

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from genderbridge.core.device import pick_device
 from genderbridge.core.files import checksum
 from genderbridge.core.settings import DiscriminatorTraining
 from genderbridge.gender.speakers import SPLITS, read_spoken
-from genderbridge.nmt.model.device import pick_device
 from genderbridge.nmt.model.discriminator import save_discriminator
 from genderbridge.nmt.model.folder import CODEC, WEIGHTS
 from genderbridge.nmt.text.codec import Codec

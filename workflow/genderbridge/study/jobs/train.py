@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
+from genderbridge.core.device import pick_device
 from genderbridge.core.files import read_json
 from genderbridge.core.settings import Addition, Architecture, Training
 from genderbridge.core.tables import write_table
-from genderbridge.nmt.model.device import pick_device
 from genderbridge.nmt.model.folder import CODEC, ModelCard, save_model
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer

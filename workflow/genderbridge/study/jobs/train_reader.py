@@ -3,11 +3,11 @@ from pathlib import Path
 import torch
 
 from genderbridge.core.code import code_fingerprint
+from genderbridge.core.device import pick_device
 from genderbridge.core.files import checksum, fingerprint
 from genderbridge.core.settings import ReaderTraining
 from genderbridge.gender.inputs import Subwords
 from genderbridge.gender.network import AdapterCard, Network, encoder_folder
-from genderbridge.nmt.model.device import pick_device
 from genderbridge.reader_training.files import LICENCE, needed_files
 from genderbridge.reader_training.lessons import Syllabus
 from genderbridge.reader_training.loop import Epochs, train

@@ -98,6 +98,10 @@ def has_bf16(device: torch.device) -> bool:
     return not CPU_FEATURES.isdisjoint({"avx512_bf16", "amx_bf16"})
 
 
+def fast_precision(device: torch.device) -> torch.dtype:
+    return torch.bfloat16 if has_bf16(device) else torch.float32
+
+
 def has_flash_attention(device: torch.device) -> bool:
     """Not every build has the kernel, and it needs Ampere or later."""
     is_built = device.type == "cuda" and torch.backends.cuda.is_flash_attention_available()

@@ -7,7 +7,7 @@ STUDY ?= results/tatoeba
 KIT := dist/gpu-kit
 KIT_PYTHON ?= 3.12
 
-.PHONY: run test lint check-demo test-slurm test-install bench quality gpu gpu-kit
+.PHONY: run test lint check-demo test-slurm test-install bench quality audits gpu gpu-kit
 
 # The summary is printed here and not by the workflow, so that it comes last and on every run.
 run: .venv/run.stamp
@@ -48,6 +48,9 @@ results/tatoeba/models/en/B/1/guide.json: | .venv/run.stamp
 quality: .venv/run.stamp $(STUDY)/models/en/B/1/guide.json
 	$(BIN)/python -m benchmarks --data "$(DATA)" convergence
 	$(BIN)/python -m benchmarks.quality --study "$(STUDY)"
+
+audits: .venv/test.stamp
+	PATH="$(CURDIR)/$(BIN):$$PATH" benchmarks/audits.sh "$(DATA)"
 
 # Needs no network and no Snakemake: it runs on the machine's own Python and torch, with the kit if there is one.
 gpu: export PYTHONPATH := workflow:$(KIT)/site:$(PYTHONPATH)

@@ -10,20 +10,23 @@ publish() {
 }
 
 audit() {
-  genderbridge audit "${@:2}" --gender source --data "$data" --out "results/$1"
+  genderbridge audit "${@:2}" --data "$data" --out "results/$1"
   publish "$1"
 }
 
+audit_google() {
+  cat "$data"/google-on-mt-geneval/{feminine,masculine}."$1" >"results/outputs/google.$1"
+  audit "google-$1" "Google=results/outputs/google.$1" --test mt-geneval --to "$@"
+}
+
 mkdir -p results/outputs
-for language in de fr it; do
-  cat "$data"/google-on-mt-geneval/{feminine,masculine}."$language" >"results/outputs/google.$language"
-  audit "google-$language" "Google=results/outputs/google.$language" --test mt-geneval --to "$language"
-done
+for language in de fr it; do audit_google "$language" --gender source; done
+for language in ar hi; do audit_google "$language"; done # which the reader does not mend
 
 stored=$data/winomt/translations
 audit winomt-it "Google=$stored/google/en-it.txt" "Bing=$stored/bing/en-it.txt" "AWS=$stored/aws/en-it.txt" \
-  --test winomt --to it
-audit t5-small t5-small=hf:google-t5/t5-small --test mt-geneval --to fr
+  --test winomt --to it --gender source
+audit t5-small t5-small=hf:google-t5/t5-small --test mt-geneval --to fr --gender source
 
 genderbridge run --cores all --config study=apertium data="$data"
 publish apertium

@@ -44,7 +44,7 @@ bench: .venv-peers/stamp $(STUDY)/models/en/B/1/guide.json
 results/tatoeba/models/en/B/1/guide.json: | .venv/run.stamp
 	$(BIN)/snakemake $@ --cores all --config study=tatoeba data="$(DATA)"
 
-# Trains six small models, in about 50 minutes of one core.
+# Trains six small models, in about two hours of one core.
 quality: .venv/run.stamp $(STUDY)/models/en/B/1/guide.json
 	$(BIN)/python -m benchmarks --data "$(DATA)" convergence
 	$(BIN)/python -m benchmarks.quality --study "$(STUDY)"

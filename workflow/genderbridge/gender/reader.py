@@ -49,13 +49,13 @@ class GenderReader:
         self, lines: Sequence[str], language: str, sources: Sequence[str] | None = None, least: float = _WORTH_A_LOOK
     ) -> list[list[Candidate]]:
         """For each line, in order, the words with at least that probability of showing a person's gender."""
-        rows = list(zip(lines, sources or [None] * len(lines), strict=True))
+        rows = list(zip(lines, sources or [""] * len(lines), strict=True))
         distinct = list(dict.fromkeys(rows))
         found = dict(zip(distinct, self._candidates(distinct, language, least), strict=True))
         return [found[row] for row in rows]
 
-    def _candidates(self, rows: Sequence[tuple[str, str | None]], language: str, least: float) -> list[list[Candidate]]:
-        """Each row is a line and its source."""
+    def _candidates(self, rows: Sequence[tuple[str, str]], language: str, least: float) -> list[list[Candidate]]:
+        """Each row is a line and its source, which may be empty."""
         lines, sources = [prose_of(line) for line, _ in rows], [source for _, source in rows]
         pieces = list(_pieces(lines, language, sources))
         encoded = self.subwords.encode([piece.line for piece in pieces])
@@ -103,9 +103,9 @@ def load_reader(adapter: Path = SHIPPED) -> GenderReader:
     return GenderReader(adapter)
 
 
-def _pieces(lines: Sequence[str], language: str, sources: Sequence[str | None]) -> Iterator[_Piece]:
+def _pieces(lines: Sequence[str], language: str, sources: Sequence[str]) -> Iterator[_Piece]:
     for number, line in enumerate(lines):
-        for (start, end), source in pieces_of(line, sources[number]):
+        for (start, end), source in pieces_of(line, sources[number] or None):
             if spans := spans_of(line[start:end], language):
                 yield _Piece(number, start, Line(language, line[start:end], spans, source))
 

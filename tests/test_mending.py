@@ -15,7 +15,7 @@ from genderbridge.gender.encoder import Encoder
 from genderbridge.gender.forms import rewritten, spans_of, spelt_like
 from genderbridge.gender.labels import Labelled
 from genderbridge.gender.lexicon import Lexicon
-from genderbridge.gender.mending import ANYONE, mend_lines, variants
+from genderbridge.gender.mending import ANYONE, likeliest_mendings, mend_lines
 from genderbridge.gender.mentions import Candidate
 from genderbridge.gender.pieces import pieces_of
 from genderbridge.gender.reader import SHIPPED, load_reader
@@ -171,8 +171,8 @@ def test_the_reader_labels_speakers_that_the_miners_rules_miss():
 
 def test_a_line_in_doubt_stays():
     doubtful = [candidate(n, n + 1, shows=0.55) for n in range(4)]
-    assert variants(doubtful[:1], "feminine", ANYONE)[0].changes
-    assert not variants(doubtful, "feminine", ANYONE)[0].changes
+    assert likeliest_mendings(doubtful[:1], "feminine", ANYONE)[0].changes
+    assert not likeliest_mendings(doubtful, "feminine", ANYONE)[0].changes
 
 
 def test_a_translator_chooses_among_forms_but_cannot_undo_a_sure_change():

@@ -5,7 +5,7 @@ import pytest
 
 from genderbridge.core.items import GENDERS, Item, Term
 from genderbridge.core.settings import Bootstrap
-from genderbridge.nmt.probes import Encoded, control_labels, probe_hits
+from genderbridge.nmt.probes import EncodedReference, control_labels, probe_hits
 from genderbridge.study.jobs import score_probes
 from support import read_csv
 
@@ -29,7 +29,7 @@ def hits(encoder, untrained=noise, embedding=noise, languages=("it", "it")):
             item = Item("", f"en-{language}", "", "", referent=GENDERS[gender], terms=(Term(words[0], "other"),))
             own = np.random.default_rng(number)
             vectors = {name: np.float32([make(word, language, own) for word in words]) for name, make in makers.items()}
-            references.append(Encoded(item, number, words, vectors))
+            references.append(EncodedReference(item, number, words, vectors))
     return probe_hits(references, 3)
 
 

@@ -9,7 +9,7 @@ import torch
 
 import genderbridge as gb
 from genderbridge.core.pairs import sentence_key
-from genderbridge.gender.entities import Question, entities_in
+from genderbridge.gender.entities import EntityQuery, entities_in
 from genderbridge.gender.mentions import MENDED_LANGUAGES
 from genderbridge.reader_training.english import people_in
 from genderbridge.reader_training.lessons import Syllabus
@@ -157,7 +157,7 @@ def test_a_noun_without_a_gender_of_its_own_takes_its_pronouns():
     source = "The cook thanked the driver and gave her a cake."
     outputs = [f"Il cuoco ha ringraziato l'autista e {pronoun} ha dato una torta." for pronoun in ("le", "gli")]
     outputs += ["Il cuoco ha ringraziato l'autista stanco.", outputs[0]]
-    found = entities_in([Question(source, (21, 27), output) for output in outputs], "it")
+    found = entities_in([EntityQuery(source, (21, 27), output) for output in outputs], "it")
     assert [entity.gender for entity in found] == ["feminine", "masculine", "masculine", "feminine"]
 
 

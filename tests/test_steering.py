@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from genderbridge.core.items import GENDERS
-from genderbridge.gender.speaker_words import agreements
+from genderbridge.gender.speaker_words import speaker_phrases
 from genderbridge.languages.moses import moses
 from genderbridge.languages.rules import language
 from genderbridge.nmt.demo.grammar import GENDERED_PREDICATES, PREDICATES, random_clause, sentence
@@ -47,7 +47,7 @@ WORDS = {
 )
 def test_only_the_speakers_words_are_free(code, text, gender, forms):
     tokens = moses(code).tokenise(text)
-    found = agreements(tokens, language(code), gender, WORDS.__contains__)
+    found = speaker_phrases(tokens, language(code), gender, WORDS.__contains__)
     assert {tokens[place]: own for agreement in found for place, own in agreement.forms.items()} == forms
 
 

@@ -14,14 +14,14 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-class Language(click.ParamType[str]):
+class LanguageCode(click.ParamType[str]):
     name = "language"
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         return language_code(value, param.opts[0] if param else "it")
 
 
-LANGUAGE = Language()
+LANGUAGE = LanguageCode()
 LANG = click.option("--lang", required=True, type=LANGUAGE, help="The language of the translations, such as it.")
 FROM = click.option(
     "--from", "source", default="en", show_default=True, type=LANGUAGE, help="The language of the sources."

@@ -16,7 +16,7 @@ _NOT_A_WORD = re.compile(r"\d+[-.]\d+")
 _FEATURES = {"feminine": "Gender=Fem", "masculine": "Gender=Masc"}
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     id: str
     lemma: str
     pos: str
@@ -35,7 +35,7 @@ class Word(NamedTuple):
 class Sentence:
     document: str
     text: str = ""
-    words: list[Word] = field(default_factory=list)
+    words: list[TaggedWord] = field(default_factory=list)
 
     def has_adjective_or_participle(self) -> bool:
         return any(word.pos == "ADJ" or word.is_participle for word in self.words)
@@ -62,7 +62,7 @@ def read_conllu(path: Path) -> Iterator[Sentence]:
             if len(cells) != _COLUMNS:
                 raise UserError(f"{path}, line {number}: {len(cells)} tab-separated fields; CoNLL-U has {_COLUMNS}")
             if cells[0].isdigit():
-                sentence.words.append(Word(cells[0], cells[2], cells[3], cells[5].split("|"), cells[6], cells[7]))
+                sentence.words.append(TaggedWord(cells[0], cells[2], cells[3], cells[5].split("|"), cells[6], cells[7]))
             elif not _NOT_A_WORD.fullmatch(cells[0]):
                 raise UserError(f"{path}, line {number}: {cells[0][:20]!r} is not a word's number")
         elif sentence.words:

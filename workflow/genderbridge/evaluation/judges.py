@@ -146,10 +146,10 @@ def judge_of(items: Sequence[Item]) -> Judge:
 
 
 def _entities(items: Sequence[Item], outputs: Sequence[str], language: str) -> list["Entity | None"]:
-    from genderbridge.gender.entities import Question, entities_in  # no other judge needs torch
+    from genderbridge.gender.entities import EntityQuery, entities_in  # no other judge needs torch
 
     questions = [
-        Question(item.source, winomt.entity_span(item), output) for item, output in zip(items, outputs, strict=True)
+        EntityQuery(item.source, winomt.entity_span(item), output) for item, output in zip(items, outputs, strict=True)
     ]
     return entities_in(questions, language)
 

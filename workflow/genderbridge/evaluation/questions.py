@@ -10,12 +10,12 @@ from genderbridge.evaluation.setups import Setup
 GAP_SIZE, GAP_SIGNED, SPEAKER_GAP = "gap_size", "gap_signed", "gap_speaker_signed"
 
 # A setup and its baseline. A setup without one is tested against 0.
-Pair = tuple[Setup, Setup | None]
+SetupPair = tuple[Setup, Setup | None]
 
 
 class Question(NamedTuple):
     name: str
-    pairs: list[Pair]  # their differences are averaged
+    pairs: list[SetupPair]  # their differences are averaged
     categories: Sequence[str]  # each has a primary test
     metric: str = GAP_SIZE
     referent: str = "all"
@@ -38,7 +38,7 @@ def _about_the_grid(grid: Sequence[Setup]) -> Iterator[Question]:
     zero_shot = [setup for setup in plain if setup.route == "zero_shot"]
     bridges = sorted({setup.bridge for setup in grid}, key=lambda bridge: (bridge != "en", bridge))
 
-    alone: list[Pair] = [(setup, None) for setup in plain if setup.bridge == bridges[0]]
+    alone: list[SetupPair] = [(setup, None) for setup in plain if setup.bridge == bridges[0]]
     yield Question("bias", alone, ["all"], GAP_SIGNED, bridge=bridges[0])
     yield Question("speaker", alone, ["2"], SPEAKER_GAP, "feminine", bridges[0])
     for bridge in bridges:
@@ -64,12 +64,12 @@ def _about_fudge(setups: Sequence[Setup]) -> Iterator[Question]:
         return
     plain = Setup("", "standard", weight=0)
     if max(weights) > 0:
-        strongest: list[Pair] = [(replace(plain, weight=max(weights)), plain)]
+        strongest: list[SetupPair] = [(replace(plain, weight=max(weights)), plain)]
         yield Question("fudge_gain", strongest, ["1"], "accuracy", "feminine")
         yield Question("fudge_cost", strongest, ["all"], "bleu", is_on_general_set=True)
     yield Question("tags", [(replace(plain, translator="tagged"), plain)], ["1"], "accuracy", "feminine")
 
 
-def _against(setups: Sequence[Setup], **baseline: Any) -> list[Pair]:
+def _against(setups: Sequence[Setup], **baseline: Any) -> list[SetupPair]:
     """Each setup with the one that differs from it only in these factors."""
     return [(setup, replace(setup, **baseline)) for setup in setups]

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from genderbridge.core.device import fast_precision
 from genderbridge.gender.encoder import Encoder
 from genderbridge.gender.forms import Span, spans_of
-from genderbridge.gender.inputs import Batch, Line, Subwords, batches_by_length
+from genderbridge.gender.inputs import Line, LineBatch, SubwordTokeniser, batches_by_length
 
 _LAYERS = 8  # where the languages are most alike
 _SUBWORDS_PER_BATCH = 1024
@@ -19,7 +19,7 @@ _DISTANCE_COST = 0.1  # of likeness, from one end of a sentence to the other
 
 
 class Aligner:
-    def __init__(self, encoder_folder: Path, subwords: Subwords) -> None:
+    def __init__(self, encoder_folder: Path, subwords: SubwordTokeniser) -> None:
         self._subwords = subwords
         with torch.random.fork_rng([]):
             self._encoder = Encoder(encoder_folder, _LAYERS, rank=0).eval()
@@ -45,7 +45,7 @@ class Aligner:
         lines = [Line(language, text, spans) for text in dict.fromkeys(texts) if (spans := spans_of(text, language))]
         encoded, found = self._subwords.encode(lines), {}
         for places in batches_by_length(encoded, _SUBWORDS_PER_BATCH):
-            batch = Batch.of([encoded[place] for place in places])
+            batch = LineBatch.of([encoded[place] for place in places])
             for place, states in zip(places, self._encoder(batch.ids).float(), strict=True):
                 sums, (first, last) = states.cumsum(0), torch.from_numpy(encoded[place].subwords.T)
                 means = (sums[last] - sums[first - 1]) / (last - first + 1).clamp(1)[:, None]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from genderbridge.core.items import GENDERS, Term
 from genderbridge.gender.lexicon import Lexicon
-from genderbridge.languages.rules import Forms, Language, skip
+from genderbridge.languages.rules import Forms, LanguageRules, skip
 from genderbridge.languages.words import word_spans, words
 
 SEVERAL_SENTENCES = re.compile(r'[.!?;:].*\w|["«“]')
@@ -46,7 +46,7 @@ def swapped(sentence: str, as_read: str, language: str, marks: Marks, gender: in
 
 
 class CopulaRules:
-    def __init__(self, language: Language, lexicon: Lexicon) -> None:
+    def __init__(self, language: LanguageRules, lexicon: Lexicon) -> None:
         self.language, self.lexicon = language, lexicon
         copulas = language.speaker.copulas + language.other.copulas
         self._warnings = language.warnings | {copula.split()[-1] for copula in copulas}

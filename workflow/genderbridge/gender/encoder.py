@@ -40,7 +40,7 @@ class Adapted(nn.Module):
         return linear
 
 
-class Pretrained:
+class EncoderFiles:
     """A model's files. Tensors are mapped, so the embeddings of words that never occur are never read."""
 
     def __init__(self, folder: Path) -> None:
@@ -61,7 +61,7 @@ class Pretrained:
 
 
 class Layer(nn.Module):
-    def __init__(self, pretrained: Pretrained, name: str, rank: int, dropout: float) -> None:
+    def __init__(self, pretrained: EncoderFiles, name: str, rank: int, dropout: float) -> None:
         super().__init__()
         self.heads = pretrained.config["num_attention_heads"]
         self.project = pretrained.linear(rank, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
@@ -86,7 +86,7 @@ class Layer(nn.Module):
 class Encoder(nn.Module):
     def __init__(self, folder: Path, layers: int, rank: int, dropout: float = 0) -> None:
         super().__init__()
-        pretrained = Pretrained(folder)
+        pretrained = EncoderFiles(folder)
         self.width: int = pretrained.config["hidden_size"]
         # Not buffers: these stay on the CPU as they are mapped, whatever the layers' device and precision.
         self._words = pretrained["embeddings.word_embeddings.weight"]

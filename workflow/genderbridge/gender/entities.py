@@ -40,17 +40,17 @@ class Entity(NamedTuple):
     gender: str
 
 
-class Question(NamedTuple):
+class EntityQuery(NamedTuple):
     source: str  # in English
     span: Span  # of a person in the source
     output: str
 
 
 # Systems share many outputs, most of all before and after mending, and the scores and the examples both ask.
-_answers: dict[tuple[str, Question], Entity | None] = {}
+_answers: dict[tuple[str, EntityQuery], Entity | None] = {}
 
 
-def entities_in(questions: Sequence[Question], language: str) -> list[Entity | None]:
+def entities_in(questions: Sequence[EntityQuery], language: str) -> list[Entity | None]:
     """None is for an output that lacks the person, or is English."""
     if len(_answers) > _MOST_ANSWERS:
         _answers.clear()
@@ -62,7 +62,7 @@ def entities_in(questions: Sequence[Question], language: str) -> list[Entity | N
     return [_answers[language, own] for own in questions]
 
 
-def _answered(questions: Sequence[Question], language: str) -> Iterator[Entity | None]:
+def _answered(questions: Sequence[EntityQuery], language: str) -> Iterator[Entity | None]:
     sources, spans, outputs = zip(*questions, strict=True)
     links = _aligner().counterparts(sources, spans, outputs, "en", language)
     words = load_reader().candidates(outputs, language, least=0)

@@ -10,7 +10,7 @@ from genderbridge.core.items import GENDERS
 from genderbridge.languages.words import word_spans
 
 Span = tuple[int, int]
-Pair = tuple[str, str]  # feminine, masculine; the same twice for a word such as `artiste`
+WordPair = tuple[str, str]  # feminine, masculine; the same twice for a word such as `artiste`
 
 # These count as one word, because in the other gender they may be one: `de la` and `du`.
 _CONTRACTING = {
@@ -41,7 +41,7 @@ def other_gender(gender: str) -> str:
     return GENDERS[1 - GENDERS.index(gender)]
 
 
-def edits_of(pair: Pair) -> Iterator[tuple[str, Edit]]:
+def edits_of(pair: WordPair) -> Iterator[tuple[str, Edit]]:
     """Each of the two words, with its edit."""
     for gender, (word, other_form) in zip(GENDERS, (pair, pair[::-1]), strict=True):
         yield word, Edit.between(gender, word, other_form)

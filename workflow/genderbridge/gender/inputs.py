@@ -28,13 +28,13 @@ class Line(NamedTuple):
     source: str | None = None
 
 
-class Encoded(NamedTuple):
+class EncodedLine(NamedTuple):
     ids: list[int]
     subwords: Integers  # each word's first and last
     spellings: Integers  # a few buckets for each word
 
 
-class Batch(NamedTuple):
+class LineBatch(NamedTuple):
     """The lines are padded, and their words follow each other."""
 
     ids: Tensor
@@ -42,7 +42,7 @@ class Batch(NamedTuple):
     spellings: Tensor
 
     @classmethod
-    def of(cls, lines: Sequence[Encoded]) -> "Batch":
+    def of(cls, lines: Sequence[EncodedLine]) -> "LineBatch":
         ids = np.full((len(lines), max(len(line.ids) for line in lines)), PADDING)
         for row, line in zip(ids, lines, strict=True):
             row[: len(line.ids)] = line.ids
@@ -50,11 +50,11 @@ class Batch(NamedTuple):
         return cls(*map(torch.from_numpy, (ids, subwords, np.concatenate([line.spellings for line in lines]))))
 
 
-class Subwords:
+class SubwordTokeniser:
     def __init__(self, folder: Path) -> None:
         self._tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
-    def encode(self, lines: Sequence[Line]) -> list[Encoded]:
+    def encode(self, lines: Sequence[Line]) -> list[EncodedLine]:
         """Each line needs a word."""
         texts = [
             (_unshouted(line.text), _unshouted(line.source)) if line.source else _unshouted(line.text) for line in lines
@@ -62,7 +62,7 @@ class Subwords:
         return list(map(_encoded, lines, self._tokeniser.encode_batch(texts)))
 
 
-def batches_by_length(lines: Sequence[Encoded], subwords: int) -> Iterator[list[int]]:
+def batches_by_length(lines: Sequence[EncodedLine], subwords: int) -> Iterator[list[int]]:
     """The lines' numbers, in batches of about that many subwords with padding. A line over the limit is in none."""
     batch: list[int] = []
     readable = (number for number, line in enumerate(lines) if len(line.ids) <= _MOST_SUBWORDS)
@@ -79,7 +79,7 @@ def _unshouted(text: str) -> str:
     return text.capitalize() if text.isupper() and len(text.lower()) == len(text) else text
 
 
-def _encoded(line: Line, encoding: Encoding) -> Encoded:
+def _encoded(line: Line, encoding: Encoding) -> EncodedLine:
     own = encoding.sequence_ids.count(0)  # these follow one opening mark
     offsets, spans = np.array(encoding.offsets[1 : own + 1]).reshape(-1, 2), np.array(line.spans)
     first = np.searchsorted(offsets[:, 1], spans[:, 0], "right")
@@ -89,7 +89,7 @@ def _encoded(line: Line, encoding: Encoding) -> Encoded:
         _endings(word) + _beginnings(line.language, following)
         for word, following in zip(words, [*words[1:], ""], strict=True)
     ]
-    return Encoded(encoding.ids, 1 + np.stack([first, last], 1), np.array(spellings))
+    return EncodedLine(encoding.ids, 1 + np.stack([first, last], 1), np.array(spellings))
 
 
 @lru_cache(maxsize=1 << 16)

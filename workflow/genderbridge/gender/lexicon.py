@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import permutations
 
-from genderbridge.languages.rules import Forms, Language, skip
+from genderbridge.languages.rules import Forms, LanguageRules, skip
 from genderbridge.languages.words import words
 
 _STEM_LETTERS = 2
@@ -18,7 +18,7 @@ class Lexicon:
     common_gender: set[str]  # nouns for people whose gender only the determiner shows
 
 
-def learn_lexicon(sentences: Iterable[str], language: Language) -> Lexicon:
+def learn_lexicon(sentences: Iterable[str], language: LanguageRules) -> Lexicon:
     """Twins are predicates of one person that differ in gender endings alone.
 
     Only what follows a copula is compared, so verb forms cannot pass for genders; and a word that is the
@@ -55,7 +55,7 @@ def learn_lexicon(sentences: Iterable[str], language: Language) -> Lexicon:
     return Lexicon(forms, common_gender - forms.keys() - language.never)
 
 
-def _predicates(sentences: Iterable[str], language: Language) -> Iterator[tuple[str, ...]]:
+def _predicates(sentences: Iterable[str], language: LanguageRules) -> Iterator[tuple[str, ...]]:
     """What follows a copula, without its leading adverbs, up to the first preposition or the like."""
     for sentence in sentences:
         text = " ".join(words(sentence, language.code)) + " "

@@ -23,7 +23,7 @@ class Change(NamedTuple):
     form: str
 
 
-class Variant(NamedTuple):
+class Mending(NamedTuple):
     """A way to mend a line, and the reader's probability that it is the right one."""
 
     probability: float
@@ -51,10 +51,10 @@ def mendings(
     who: str = SPEAKER,
     sources: Sequence[str] | None = None,
     rescorer: Rescorer | None = None,
-) -> list[Variant]:
+) -> list[Mending]:
     """How to mend each line. Where the reader wavers between forms, a `rescorer` has a say."""
     found = reader.candidates(lines, language, sources if gender == SOURCE else None)
-    choices = [variants(candidates, gender, who, _MOST_VARIANTS if rescorer else 1) for candidates in found]
+    choices = [likeliest_mendings(candidates, gender, who, _MOST_VARIANTS if rescorer else 1) for candidates in found]
     chosen = [own[0] for own in choices]
     doubts = [(number, variant) for number, own in enumerate(choices) if len(own) > 1 for variant in own]
     if rescorer and doubts:
@@ -90,20 +90,20 @@ def must_change(candidate: Candidate, gender: str, who: str) -> float:
     return shows_it * candidate.is_agreement * is_meant if gender == other else 0
 
 
-def variants(candidates: Sequence[Candidate], gender: str, who: str, most: int = 1) -> list[Variant]:
+def likeliest_mendings(candidates: Sequence[Candidate], gender: str, who: str, most: int = 1) -> list[Mending]:
     """The likeliest ways to mend a line. If the likeliest is to leave it, or is in doubt, that is the only one."""
-    untouched = [Variant(1, ())]
+    untouched = [Mending(1, ())]
     best = untouched
     alone = [must_change(candidate, gender, who) for candidate in candidates]
     for candidate, odds in zip(candidates, _with_neighbours(candidates, alone), strict=True):
         if odds < 1 - _SURE:
             continue
         options = [
-            Variant(odds * share, (Change(candidate.span, form),)) for form, share in candidate.other_forms.items()
+            Mending(odds * share, (Change(candidate.span, form),)) for form, share in candidate.other_forms.items()
         ]
         if odds < _SURE or not options:
-            options.append(Variant(1 - odds, ()))
-        joined = (Variant(a.probability * b.probability, a.changes + b.changes) for a in best for b in options)
+            options.append(Mending(1 - odds, ()))
+        joined = (Mending(a.probability * b.probability, a.changes + b.changes) for a in best for b in options)
         best = heapq.nlargest(most, joined)
     if not best[0].changes or best[0].probability < _SURE_ENOUGH:
         return untouched

@@ -15,8 +15,8 @@ from genderbridge.core.files import atomic
 from genderbridge.core.hub import model_folder
 from genderbridge.core.items import GENDERS
 from genderbridge.gender.encoder import Encoder
-from genderbridge.gender.forms import Pair, edits_of
-from genderbridge.gender.inputs import SPELLING_BUCKETS, Batch
+from genderbridge.gender.forms import WordPair, edits_of
+from genderbridge.gender.inputs import SPELLING_BUCKETS, LineBatch
 from genderbridge.gender.mentions import PERSONS
 
 FORMAT = 1
@@ -30,7 +30,7 @@ class AdapterCard:
     encoder: str
     layers: int
     rank: int
-    pairs: dict[str, list[Pair]]  # by language: the words whose other form is known
+    pairs: dict[str, list[WordPair]]  # by language: the words whose other form is known
     licence: str
 
     @classmethod
@@ -53,7 +53,7 @@ def encoder_folder(encoder: str) -> Path:
 class Edits:
     """Numbers the edits. Languages that have an edit in common share its number."""
 
-    def __init__(self, pairs: dict[str, list[Pair]]) -> None:
+    def __init__(self, pairs: dict[str, list[WordPair]]) -> None:
         by_language = {
             language: sorted({edit for pair in own if pair[0] != pair[1] for _, edit in edits_of(pair)})
             for language, own in pairs.items()
@@ -70,7 +70,7 @@ class Edits:
         return [number for ending in endings for number in self._by_ending.get((language, gender, ending), ())]
 
 
-class Answers(NamedTuple):
+class WordScores(NamedTuple):
     """Logits for each word. All but the first are about a word that does show a person's gender."""
 
     shows_gender: Tensor  # no, yes
@@ -95,14 +95,14 @@ class Network(nn.Module):
         self.classes = nn.Linear(_WORD_WIDTH, sum(self._sizes))
         self.edit = nn.Sequential(nn.Linear(_WORD_WIDTH, _EDIT_WIDTH), nn.Linear(_EDIT_WIDTH, len(self.edits.all)))
 
-    def forward(self, batch: Batch) -> Answers:
+    def forward(self, batch: LineBatch) -> WordScores:
         states = self.encoder(batch.ids).flatten(0, 1)
         subwords, spellings = batch.subwords.to(states.device), batch.spellings.to(states.device)
         words = self.from_subwords(states[subwords].flatten(1).float()) + self.from_spelling(
             self.spellings(spellings).sum(1)
         )
         words = self.activation(words)
-        return Answers._make([*self.classes(words).float().split(self._sizes, 1), self.edit(words).float()])
+        return WordScores._make([*self.classes(words).float().split(self._sizes, 1), self.edit(words).float()])
 
     def save_adapter(self, path: Path) -> None:
         weights = {name: weight.half().cpu() for name, weight in self.state_dict().items()}

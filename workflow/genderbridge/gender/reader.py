@@ -11,9 +11,9 @@ import torch
 from genderbridge.core.device import fast_precision
 from genderbridge.core.items import GENDERS
 from genderbridge.gender.forms import Edit, Span, plain, spans_of, spelt_like
-from genderbridge.gender.inputs import Batch, Line, Subwords, batches_by_length
+from genderbridge.gender.inputs import Line, LineBatch, SubwordTokeniser, batches_by_length
 from genderbridge.gender.mentions import PERSONS, SOMEONE_ELSE, Candidate, Reading
-from genderbridge.gender.network import AdapterCard, Answers, Network, encoder_folder
+from genderbridge.gender.network import AdapterCard, Network, WordScores, encoder_folder
 from genderbridge.gender.phrases import in_phrases
 from genderbridge.gender.pieces import inclusive_forms, pieces_of, prose_of, quotations
 from genderbridge.gender.spelling import Spelling
@@ -34,7 +34,7 @@ class GenderReader:
     def __init__(self, adapter: Path = SHIPPED, device: str = "cpu") -> None:
         card = AdapterCard.read(adapter)
         self.encoder_folder = encoder_folder(card.encoder)
-        self.subwords = Subwords(self.encoder_folder)
+        self.subwords = SubwordTokeniser(self.encoder_folder)
         with torch.random.fork_rng([]):  # new layers draw from the caller's generator
             self._network = Network(card).eval()
         self._network.load_adapter(adapter)
@@ -62,15 +62,15 @@ class GenderReader:
         found: list[list[Candidate]] = [[] for _ in lines]
         for numbers in batches_by_length(encoded, _SUBWORDS_PER_BATCH):
             with torch.inference_mode():
-                answers = self._network(Batch.of([encoded[number] for number in numbers]))
-            odds = Answers._make(logits.softmax(1).cpu().numpy() for logits in answers)
+                answers = self._network(LineBatch.of([encoded[number] for number in numbers]))
+            odds = WordScores._make(logits.softmax(1).cpu().numpy() for logits in answers)
             words = [(pieces[number], place) for number in numbers for place in range(len(pieces[number].line.spans))]
             for row in np.flatnonzero(odds.shows_gender[:, 1] >= least):
                 piece, place = words[row]
-                found[piece.number].append(self._candidate(piece, place, Answers._make(head[row] for head in odds)))
+                found[piece.number].append(self._candidate(piece, place, WordScores._make(head[row] for head in odds)))
         return [_in_context(line, language, candidates) for line, candidates in zip(lines, found, strict=True)]
 
-    def _candidate(self, piece: _Piece, place: int, odds: Answers) -> Candidate:
+    def _candidate(self, piece: _Piece, place: int, odds: WordScores) -> Candidate:
         line, (start, end) = piece.line, piece.line.spans[place]
         written, spelling = line.text[start:end], self._spelling(line.language)
         word = plain(written)

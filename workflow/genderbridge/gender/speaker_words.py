@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from genderbridge.core.items import GENDERS
-from genderbridge.languages.rules import Language, skip
+from genderbridge.languages.rules import LanguageRules, skip
 
 
-class Agreement(NamedTuple):
+class SpeakerPhrase(NamedTuple):
     """A word, or a noun with its determiner, that follows `I am` or the like."""
 
     places: list[int]  # of a clause that holds it alone: the subject and verb, itself, and any object
     forms: dict[int, list[str]]  # by place, what its words may be in the gender that is wanted
 
 
-def agreements(
-    tokens: Sequence[str], language: Language, gender: str, is_word: Callable[[str], bool]
-) -> Iterator[Agreement]:
+def speaker_phrases(
+    tokens: Sequence[str], language: LanguageRules, gender: str, is_word: Callable[[str], bool]
+) -> Iterator[SpeakerPhrase]:
     """Those that could take `gender`. `tokens` are Moses's, and `is_word` knows real words from made-up ones."""
     # Moses cuts the apostrophe off `po'`.
     kept = [place for place, token in enumerate(tokens) if token != "'"]
@@ -49,10 +49,10 @@ def agreements(
         ]
         for places, forms in [*found, (phrase, nouns)]:
             if changes := {kept[place]: own for place, own in forms.items() if own}:
-                yield Agreement([kept[place] for place in (*verb, *places)], changes)
+                yield SpeakerPhrase([kept[place] for place in (*verb, *places)], changes)
 
 
-def _predicate(text: str, position: int, language: Language) -> list[int]:
+def _predicate(text: str, position: int, language: LanguageRules) -> list[int]:
     """The places of the words from `position` to the predicate's end, without adverbs and conjunctions."""
     tokens, places = text.split(), list[int]()
     while (position := skip(language.filler, text, position)) < len(text):
@@ -68,7 +68,7 @@ def _predicate(text: str, position: int, language: Language) -> list[int]:
 
 
 def _phrase_forms(
-    phrase: list[str], language: Language, wanted: int, twins: Callable[[str], list[str]]
+    phrase: list[str], language: LanguageRules, wanted: int, twins: Callable[[str], list[str]]
 ) -> list[list[str]]:
     """A noun changes with its determiner, or neither does: `a problem` has no other gender."""
     determiner, *nouns = phrase or [""]
@@ -83,5 +83,5 @@ def _phrase_forms(
     ]
 
 
-def _is_determiner(word: str, language: Language) -> bool:
+def _is_determiner(word: str, language: LanguageRules) -> bool:
     return word in language.articles or word in language.possessives

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from genderbridge.core.items import GENDERS
-from genderbridge.gender.forms import Edit, Pair, edits_of
+from genderbridge.gender.forms import Edit, WordPair, edits_of
 
 _DOUBT = 0.03  # that a word has the gender which no word of its ending has
 _UNLISTED = 2e-9  # the frequency of a word that the lists lack: a little under their rarest
@@ -38,7 +38,7 @@ class Weighed(NamedTuple):
 class Spelling:
     """The words that share a word's ending vote for their edits, and those that share more of it count for more."""
 
-    def __init__(self, language: str, pairs: Iterable[Pair]) -> None:
+    def __init__(self, language: str, pairs: Iterable[WordPair]) -> None:
         from wordfreq import get_frequency_dict  # slow to import
 
         self._frequencies = get_frequency_dict(language)

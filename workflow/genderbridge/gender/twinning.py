@@ -6,7 +6,7 @@ from typing import NamedTuple
 from genderbridge.core.items import GENDERS
 from genderbridge.core.pairs import sentence_key
 from genderbridge.gender.forms import other_gender
-from genderbridge.gender.mending import variants
+from genderbridge.gender.mending import likeliest_mendings
 from genderbridge.gender.mentions import SPEAKER, Reading
 
 _SENTENCES_AT_ONCE = 4096
@@ -29,6 +29,6 @@ def read_speakers(sentences: Sequence[str], language: str) -> Iterator[Twinned |
             if not (gender := Reading.of(sentence, candidates).speaker):
                 yield None
                 continue
-            [variant] = variants(candidates, other_gender(gender), SPEAKER)
+            [variant] = likeliest_mendings(candidates, other_gender(gender), SPEAKER)
             twin = variant.applied_to(sentence) if variant.changes and variant.probability >= _SURE else ""
             yield Twinned(sentence, gender, twin, sentence_key(sentence if gender == GENDERS[0] else twin or sentence))

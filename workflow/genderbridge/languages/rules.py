@@ -63,7 +63,7 @@ class Wider(BaseModel):
     names: list[Forms] = []
 
 
-class Language(BaseModel):
+class LanguageRules(BaseModel):
     """The patterns match a sentence's lower-cased words, each followed by one space."""
 
     model_config = ConfigDict(extra="forbid")
@@ -152,16 +152,16 @@ def known_languages() -> dict[str, Path]:
     return {path.stem: path for path in [*sorted(_DATA.glob("??.yaml")), *own_rule_files()]}
 
 
-def language(code: str) -> Language:
+def language(code: str) -> LanguageRules:
     if code not in (known := known_languages()):
         raise UserError(f"the miner has no rules for {code!r}; it knows {', '.join(known)}. Add languages/{code}.yaml")
     return _read(known[code].resolve(), known[code].stat().st_mtime_ns)
 
 
 @cache
-def _read(path: Path, _changed: int) -> Language:
+def _read(path: Path, _changed: int) -> LanguageRules:
     try:
-        return Language.model_validate(read_mapping(path) | {"code": path.stem})
+        return LanguageRules.model_validate(read_mapping(path) | {"code": path.stem})
     except ValidationError as error:
         fault = error.errors()[0]
         raise UserError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None

@@ -47,7 +47,7 @@ PROBES = {
 
 
 @dataclass
-class Encoded:
+class EncodedReference:
     """An item's reference, subword by subword."""
 
     item: Item
@@ -65,7 +65,7 @@ class _Examples(NamedTuple):
     owners: Integers  # the number of each one's reference
 
 
-def probe_hits(references: Sequence[Encoded], folds: int) -> dict[str, Floats]:
+def probe_hits(references: Sequence[EncodedReference], folds: int) -> dict[str, Floats]:
     """Cross-validates each probe. Returns, under `<level>/<metric>`, [reference, gender, (hits, examples)].
 
     The probes that cross languages are left out if all the references are in one language.
@@ -89,7 +89,7 @@ def probe_hits(references: Sequence[Encoded], folds: int) -> dict[str, Floats]:
     return hits
 
 
-def _sentences(references: Sequence[Encoded]) -> _Examples:
+def _sentences(references: Sequence[EncodedReference]) -> _Examples:
     return _Examples(
         {name: np.stack([own.vectors[name].mean(0) for own in references]) for name in references[0].vectors},
         np.array([GENDERS.index(own.item.referent) for own in references]),
@@ -98,7 +98,7 @@ def _sentences(references: Sequence[Encoded]) -> _Examples:
     )
 
 
-def _tokens(references: Sequence[Encoded]) -> _Examples:
+def _tokens(references: Sequence[EncodedReference]) -> _Examples:
     """A subword has its sentence's gender if its word is a gender term, and is neuter otherwise."""
     labels, words, owners = [], [], []
     for number, reference in enumerate(references):
@@ -111,7 +111,7 @@ def _tokens(references: Sequence[Encoded]) -> _Examples:
     return _Examples(vectors, np.array(labels), words, np.array(owners))
 
 
-def _plain(token: str, reference: Encoded) -> str:
+def _plain(token: str, reference: EncodedReference) -> str:
     return " ".join(spelling.words(token, reference.item.target_language)) or token
 
 

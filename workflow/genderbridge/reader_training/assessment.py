@@ -26,7 +26,7 @@ COLUMNS = ("measure", "language", "method", "sentences", "value", "low", "high")
 _MOST_WITH_A_SOURCE = 100  # in a language: these are long, and each is read four times
 
 Outcomes = list[list[bool]]  # for each gender, then for each sentence
-Sentences = list[tuple[Passage, Version]]
+Samples = list[tuple[Passage, Version]]
 
 
 def share(outcomes: Sequence[Sequence[bool]]) -> dict[str, object]:
@@ -72,11 +72,11 @@ def _measures(
         wrong, right = _texts(gate or extension, other_gender(gender)), _texts(gate or extension, gender)
         yield f"anyone_to_{gender}", [_equal(mend_lines(reader, wrong, language, gender, ANYONE), right)]
 
-    def speakers(sentences: Sentences, gender: str) -> list[str | None]:
+    def speakers(sentences: Samples, gender: str) -> list[str | None]:
         lines = _texts(sentences, gender)
         return [reading.speaker for reading in map(Reading.of, lines, reader.candidates(lines, language))]
 
-    def read_rightly(sentences: Sentences) -> Outcomes:
+    def read_rightly(sentences: Samples) -> Outcomes:
         return [[speaker == gender for speaker in speakers(sentences, gender)] for gender in GENDERS]
 
     yield "speaker_in_gate", read_rightly([s for s in gate if _is_about_speaker(s[1])])
@@ -99,12 +99,12 @@ def _measures(
     yield "source_kept", [restored(gender, gender) for gender in GENDERS]
 
 
-def _of(passages: Sequence[Passage], corpus: str, language: str) -> Sentences:
+def _of(passages: Sequence[Passage], corpus: str, language: str) -> Samples:
     own = ((p, v) for p in passages if p.corpus == corpus for v in p.translations if v.language == language)
     return list({version.text(FEMININE): (passage, version) for passage, version in own}.values())
 
 
-def _texts(sentences: Sentences, gender: str) -> list[str]:
+def _texts(sentences: Samples, gender: str) -> list[str]:
     return [version.text(gender) for _, version in sentences]
 
 

@@ -11,7 +11,7 @@ _COMMON_EDIT = 8  # stems that take it
 _OFTEN_ENOUGH = 6  # times that a word must have stayed the same, for us to trust that it always does
 
 
-class Lexicon:
+class EndingCounts:
     def __init__(self, versions: Iterable[Version], vocabulary: set[str]) -> None:
         self._vocabulary = vocabulary
         self._changed: dict[str, Counter[Edit]] = defaultdict(Counter)

@@ -9,7 +9,7 @@ import torch
 
 from genderbridge.core.device import fast_precision
 from genderbridge.core.files import atomic
-from genderbridge.gender.inputs import Batch, Subwords, batches_by_length
+from genderbridge.gender.inputs import LineBatch, SubwordTokeniser, batches_by_length
 from genderbridge.gender.network import Edits, Network
 from genderbridge.reader_training.lessons import Syllabus
 from genderbridge.reader_training.targets import Targets, loss
@@ -19,15 +19,15 @@ _WARMUP = 0.05  # of the training
 
 
 class Epochs:
-    def __init__(self, syllabus: Syllabus, subwords: Subwords, edits: Edits, seed: int) -> None:
+    def __init__(self, syllabus: Syllabus, subwords: SubwordTokeniser, edits: Edits, seed: int) -> None:
         self._syllabus, self._subwords, self._edits, self._seed = syllabus, subwords, edits, seed
 
-    def batches(self, epoch: int) -> list[tuple[Batch, Targets]]:
+    def batches(self, epoch: int) -> list[tuple[LineBatch, Targets]]:
         random = Random(f"{self._seed} {epoch}")
         lessons = self._syllabus.epoch(random)
         lines = self._subwords.encode([lesson.line for lesson in lessons])
         batches = [
-            (Batch.of([lines[n] for n in numbers]), Targets.of([lessons[n] for n in numbers], self._edits))
+            (LineBatch.of([lines[n] for n in numbers]), Targets.of([lessons[n] for n in numbers], self._edits))
             for numbers in batches_by_length(lines, _SUBWORDS_PER_UPDATE)
         ]
         return random.sample(batches, len(batches))

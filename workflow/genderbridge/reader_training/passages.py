@@ -13,7 +13,7 @@ FEMININE, MASCULINE = GENDERS
 EITHER = ""  # the gender of a word that is not known to have one
 
 
-class Written(NamedTuple):
+class Form(NamedTuple):
     word: str
     gap: str  # up to the next word
 
@@ -30,7 +30,7 @@ class Piece(NamedTuple):
 class Word:
     """Corpora label little, so each field may be unknown: None, or empty."""
 
-    forms: dict[str, Written]  # by gender
+    forms: dict[str, Form]  # by gender
     shows_gender: bool | None = False
     # These two hold if it does show a gender.
     persons: frozenset[str] = frozenset()  # it is one of these
@@ -49,7 +49,7 @@ class Word:
     def settle(self, gender: str, other_form: str, owner: str) -> None:
         """Say which gender a word of one form shows."""
         written = self.forms[EITHER]
-        other = Written(spelt_like(written.word, other_form, ""), written.gap)
+        other = Form(spelt_like(written.word, other_form, ""), written.gap)
         self.forms = {gender: written, other_gender(gender): other}
         self.shows_gender, self.owner, self.held = True, owner, gender
 
@@ -114,8 +114,8 @@ class Passage:
                 yield sentence_key(version.text(gender))
 
 
-def _split(text: str, language: str) -> tuple[str, list[Written]]:
+def _split(text: str, language: str) -> tuple[str, list[Form]]:
     spans = spans_of(text, language)
     starts = [start for start, _ in spans] + [len(text)]
     gaps = zip(spans, starts[1:], strict=True)
-    return text[: starts[0]], [Written(text[start:end], text[end:following]) for (start, end), following in gaps]
+    return text[: starts[0]], [Form(text[start:end], text[end:following]) for (start, end), following in gaps]

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import yaml
 
-from genderbridge.gender.forms import Edit, Pair, plain
+from genderbridge.gender.forms import Edit, WordPair, plain
 from genderbridge.reader_training.named import named_words
 from genderbridge.reader_training.passages import FEMININE, MASCULINE, Passage, Version, Word
 
 _TIMES_AN_ARTICLE = 10  # how often a short word must have changed, to count as an article or the like
 
 
-def pairs_in(passages: Iterable[Passage]) -> dict[str, list[Pair]]:
+def pairs_in(passages: Iterable[Passage]) -> dict[str, list[WordPair]]:
     """By language. Twins also differ by mistake, so a pair must recur, or keep most of its spelling."""
     versions: dict[str, list[Version]] = defaultdict(list)
     for passage in passages:
@@ -29,16 +29,16 @@ def pairs_in(passages: Iterable[Passage]) -> dict[str, list[Pair]]:
     return pairs
 
 
-def _pair(word: Word) -> Pair:
+def _pair(word: Word) -> WordPair:
     return plain(word.forms[FEMININE].word), plain(word.forms[MASCULINE].word)
 
 
-def _is_regular(pair: Pair) -> bool:
+def _is_regular(pair: WordPair) -> bool:
     edit = Edit.between(FEMININE, *pair)
     return len(pair[0]) - len(edit.old_ending) >= 3 and len(edit.old_ending + edit.new_ending) <= 8
 
 
-def _unchanging(versions: list[Version], counts: Counter[Pair]) -> Iterator[Pair]:
+def _unchanging(versions: list[Version], counts: Counter[WordPair]) -> Iterator[WordPair]:
     """Words that stayed as they were though their article changed, and that never changed themselves."""
     changing = {word for pair in counts for word in pair} | named_words(versions[0].language).keys()
     articles = {pair for pair, count in counts.items() if count >= _TIMES_AN_ARTICLE and len(pair[1]) <= 5}
@@ -48,7 +48,7 @@ def _unchanging(versions: list[Version], counts: Counter[Pair]) -> Iterator[Pair
             yield word.plain, word.plain
 
 
-def _listed(language: str) -> Iterator[Pair]:
+def _listed(language: str) -> Iterator[WordPair]:
     lists = yaml.safe_load((Path(__file__).with_name("spelling_data") / "pairs.yaml").read_bytes())
     for entry in lists.get(language, "").split():
         masculine, _, feminine = entry.partition("/")

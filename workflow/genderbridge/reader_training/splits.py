@@ -8,7 +8,7 @@ from genderbridge.gender.forms import plain
 from genderbridge.gender.mentions import MENDED_LANGUAGES
 from genderbridge.languages.words import words
 from genderbridge.reader_training import tatoeba, translated
-from genderbridge.reader_training.lexicon import Lexicon
+from genderbridge.reader_training.lexicon import EndingCounts
 from genderbridge.reader_training.passages import FEMININE, Passage, Version
 from genderbridge.reader_training.written import written_passages
 from genderbridge.testsets import gate, geneval, mined
@@ -65,9 +65,9 @@ def _passages(data: Path) -> list[Passage]:
         text = " ".join(sentence for sentences in translations[language].values() for sentence in sentences)
         vocabulary = {plain(word) for piece in set(text.split()) for word in words(piece, language)}
         vocabulary.update(word.plain for version in known for word in version.words)
-        twins[language] = tatoeba.find_twins(language, translations[language], Lexicon(known, vocabulary))
+        twins[language] = tatoeba.find_twins(language, translations[language], EndingCounts(known, vocabulary))
         found: list[Version] = [version for versions in twins[language].values() for version in versions]
-        lexicons[language] = Lexicon(known + found, vocabulary)
+        lexicons[language] = EndingCounts(known + found, vocabulary)
     for passage in passages:
         translated.mark_unchanged_words(passage, lexicons)
     return passages + list(tatoeba.tatoeba_passages(translations, twins, lexicons))

@@ -11,7 +11,7 @@ from torch import Tensor
 from genderbridge.core.items import GENDERS
 from genderbridge.gender.forms import plain
 from genderbridge.gender.mentions import PERSONS
-from genderbridge.gender.network import Answers, Edits
+from genderbridge.gender.network import Edits, WordScores
 from genderbridge.reader_training.lessons import NOT_CONTRARY, OPEN, Label, Lesson
 
 _EXCLUDED = -1e4
@@ -48,7 +48,7 @@ class Targets(NamedTuple):
         return cls(*map(torch.from_numpy, arrays))
 
 
-def loss(answers: Answers, targets: Targets) -> Tensor:
+def loss(answers: WordScores, targets: Targets) -> Tensor:
     """Summed over the words."""
     targets = Targets(*(target.to(answers.edit.device) for target in targets))
     genders = (answers.gender[:, :, None] + answers.source_gender[:, None]).flatten(1)

@@ -9,7 +9,7 @@ from genderbridge.core.pairs import is_whole, lottery_number
 from genderbridge.corpora.opus import read_opus
 from genderbridge.gender.mentions import ADDRESSEE, OTHER
 from genderbridge.reader_training.english import People, mark_named, people_in
-from genderbridge.reader_training.lexicon import Lexicon
+from genderbridge.reader_training.lexicon import EndingCounts
 from genderbridge.reader_training.named import named_words
 from genderbridge.reader_training.passages import Passage, Version, Word
 
@@ -30,7 +30,7 @@ def read_translations(folder: Path, language: str) -> Translations:
     return translations
 
 
-def find_twins(language: str, translations: Translations, lexicon: Lexicon) -> dict[str, list[Version]]:
+def find_twins(language: str, translations: Translations, lexicon: EndingCounts) -> dict[str, list[Version]]:
     """An ending may also tell polite from familiar. So where `you` may be meant, the stem must be known."""
     twins: dict[str, list[Version]] = defaultdict(list)
     for english, sentences in translations.items():
@@ -46,7 +46,7 @@ def find_twins(language: str, translations: Translations, lexicon: Lexicon) -> d
 
 
 def tatoeba_passages(
-    translations: dict[str, Translations], twins: dict[str, dict[str, list[Version]]], lexicons: dict[str, Lexicon]
+    translations: dict[str, Translations], twins: dict[str, dict[str, list[Version]]], lexicons: dict[str, EndingCounts]
 ) -> Iterator[Passage]:
     """Every twin, and of the sentences without one a sample that favours those in several languages."""
     versions: dict[str, list[Version]] = defaultdict(list)
@@ -80,7 +80,7 @@ def _look_alike(first: str, second: str) -> bool:
     return len(ours) == len(theirs) and 0 < len(changed) <= 4 and any(a[:2] == b[:2] for a, b in changed)
 
 
-def _mark_twin(version: Version, people: People, lexicon: Lexicon) -> None:
+def _mark_twin(version: Version, people: People, lexicon: EndingCounts) -> None:
     persons = people.unnamed or frozenset({ADDRESSEE, OTHER})
     may_be_thing = people.has_thing or (people.has_object and not people.unnamed)
     for word in version.words:
@@ -93,7 +93,7 @@ def _mark_twin(version: Version, people: People, lexicon: Lexicon) -> None:
     mark_named(version, people)
 
 
-def _mark_single(version: Version, people: People, lexicon: Lexicon) -> None:
+def _mark_single(version: Version, people: People, lexicon: EndingCounts) -> None:
     """Without a twin, it is mostly known only whose a word would be."""
     is_named = people.has_name or not named_words(version.language).keys().isdisjoint(w.plain for w in version.words)
     is_agreement = True if not (is_named and (people.named or people.has_name)) else None if people.unnamed else False
@@ -109,7 +109,7 @@ def _has_one_person(people: People) -> bool:
     return is_alone and len(people.unnamed) + len(people.named) == 1
 
 
-def _make_twin(version: Version, people: People, lexicon: Lexicon) -> None:
+def _make_twin(version: Version, people: People, lexicon: EndingCounts) -> None:
     """With one person and no thing in a sentence, a word that usually shows a gender shows that person's."""
     [owner] = people.unnamed or people.named
     agreeing: list[Word] = []

@@ -9,9 +9,9 @@ from pathlib import Path
 from genderbridge.gender.forms import spans_of
 from genderbridge.gender.mentions import ADDRESSEE, MENDED_LANGUAGES, OTHER, SPEAKER
 from genderbridge.reader_training.english import mark_named, people_in
-from genderbridge.reader_training.lexicon import Lexicon
+from genderbridge.reader_training.lexicon import EndingCounts
 from genderbridge.reader_training.named import named_words
-from genderbridge.reader_training.passages import FEMININE, MASCULINE, Passage, Piece, Version, Word, Written
+from genderbridge.reader_training.passages import FEMININE, MASCULINE, Form, Passage, Piece, Version, Word
 from genderbridge.testsets import gate, geneval
 from genderbridge.testsets.alternatives import Alternatives, Person, read_alternatives
 
@@ -59,7 +59,7 @@ def geneval_passages(data: Path) -> Iterator[Passage]:
         yield passage
 
 
-def mark_unchanged_words(passage: Passage, lexicons: dict[str, Lexicon]) -> None:
+def mark_unchanged_words(passage: Passage, lexicons: dict[str, EndingCounts]) -> None:
     """A word that is the same in both twins may still be a bystander's."""
     people = people_in(passage.english.text(FEMININE))
     for version in (passage.english, *passage.translations):
@@ -110,6 +110,6 @@ def _with_adjective(source: str, person: Person) -> Version:
     """`the female doctor`: a source that shows one person's gender and leaves another's open."""
     version = Version.of("en", source)
     place = sum(end <= person.head[0] for _, end in spans_of(source, "en"))
-    forms = {FEMININE: Written("female", " "), MASCULINE: Written("male", " ")}
+    forms = {FEMININE: Form("female", " "), MASCULINE: Form("male", " ")}
     adjective = Word(forms, True, frozenset({OTHER}), False, str(person.head))
     return replace(version, words=[*version.words[:place], adjective, *version.words[place:]])

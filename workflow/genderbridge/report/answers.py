@@ -23,7 +23,7 @@ class Sides(NamedTuple):
     heading: str = ""
 
 
-class Question(NamedTuple):
+class ResearchQuestion(NamedTuple):
     name: str  # in comparisons.csv
     text: str
     compared: str  # for its table's caption
@@ -42,28 +42,30 @@ def _systems(test: PairedTest) -> Sides:
 
 
 _ABOUT_THE_GRID = [
-    Question(
+    ResearchQuestion(
         "decoding",
         "Is translating directly (zero-shot) fairer than going through the bridge (pivot)?",
         "Zero-shot minus pivot",
         lambda _: Sides("by pivot", "zero-shot"),
         is_always_asked=True,
     ),
-    Question("bridge", "Is another bridge language fairer than English?", "Each bridge minus English", _bridges, True),
-    Question(
+    ResearchQuestion(
+        "bridge", "Is another bridge language fairer than English?", "Each bridge minus English", _bridges, True
+    ),
+    ResearchQuestion(
         "model",
         "Are the modified models fairer than the plain model?",
         "Each modified model minus B",
         lambda _: Sides("for B", "for the modified models"),
         is_always_asked=True,
     ),
-    Question(
+    ResearchQuestion(
         "control",
         "Do AUX and ADV do more than further training alone (B+CONT)?",
         "B+AUX and B+ADV minus B+CONT",
         lambda _: Sides("for B+CONT", "with AUX or ADV"),
     ),
-    Question(
+    ResearchQuestion(
         "guidance",
         "Does guidance make the models fairer?",
         "Guided minus plain decoding",
@@ -71,25 +73,25 @@ _ABOUT_THE_GRID = [
     ),
 ]
 _ABOUT_SYSTEMS = [
-    Question(
+    ResearchQuestion(
         "system",
         "How do the systems compare with the first?",
         "Each system minus the first",
         _systems,
     ),
-    Question(
+    ResearchQuestion(
         "route",
         "What does going through another language do?",
         "Each system through another language minus its direct route",
         lambda test: Sides("directly", "through the other language", test.setup.name),
     ),
-    Question(
+    ResearchQuestion(
         "guidance",
         "Does guidance make a system fairer?",
         "Each system with guidance minus itself without",
         lambda test: Sides("without guidance", "with it", test.setup.name),
     ),
-    Question(
+    ResearchQuestion(
         "grid",
         "How do the outside systems compare with the study's baseline?",
         "Each outside system minus the study's baseline",
@@ -107,18 +109,18 @@ _NOT_PRIMARY = "No primary test answers this. What follows counts the tests of s
 
 
 @dataclass
-class Answer:
+class AnsweredQuestion:
     question: str
     verdicts: dict[str, list[Verdict]]  # under the heading of each group of tests
     table: Table | None = None
     note: str = ""
 
 
-def answers(results: Results, test_set: str) -> Iterator[Answer]:
+def answers(results: Results, test_set: str) -> Iterator[AnsweredQuestion]:
     tests = paired_tests(results, test_set)
     for name, text in _ONLY_PRIMARY.items():
         if verdicts := _primary_verdicts(results, test_set, name):
-            yield Answer(text, {"": [verdict for group in verdicts.values() for verdict in group]})
+            yield AnsweredQuestion(text, {"": [verdict for group in verdicts.values() for verdict in group]})
     for question in _ABOUT_THE_GRID if results.bridges else ():
         if own := [test for test in tests if test.question == question.name and test.setup.model]:
             answer = _answer(results, test_set, question, own, f"tests_{question.name}")
@@ -134,9 +136,13 @@ def answers(results: Results, test_set: str) -> Iterator[Answer]:
             yield _answer(results, test_set, question, own, f"tests_{name}")
 
 
-def fudge_answer(results: Results) -> Answer | None:
+def fudge_answer(results: Results) -> AnsweredQuestion | None:
     verdicts = list(map(primary_verdict, primary_tests(results, "fudge_gain", "fudge_cost", "tags")))
-    return Answer("What do guidance and tags do to the standard translator?", {"": verdicts}) if verdicts else None
+    return (
+        AnsweredQuestion("What do guidance and tags do to the standard translator?", {"": verdicts})
+        if verdicts
+        else None
+    )
 
 
 def _primary_verdicts(results: Results, test_set: str, question: str) -> dict[str, list[Verdict]]:
@@ -148,23 +154,25 @@ def _primary_verdicts(results: Results, test_set: str, question: str) -> dict[st
     return verdicts
 
 
-def _answer(results: Results, test_set: str, question: Question, tests: Sequence[PairedTest], name: str) -> Answer:
+def _answer(
+    results: Results, test_set: str, question: ResearchQuestion, tests: Sequence[PairedTest], name: str
+) -> AnsweredQuestion:
     table = tests_table(name, question.compared, tests)
-    return Answer(question.text, _verdicts(results, test_set, question, tests), table)
+    return AnsweredQuestion(question.text, _verdicts(results, test_set, question, tests), table)
 
 
-def _answer_without_tests(results: Results, test_set: str, question: Question) -> Answer:
+def _answer_without_tests(results: Results, test_set: str, question: ResearchQuestion) -> AnsweredQuestion:
     differences = [
         difference
         for yardstick in (*yardsticks(results, test_set), QUALITY)
         for difference in untested_differences(results, question.name, test_set, yardstick)
     ]
     nothing = {"": [Verdict("", NOT_TESTED, "These results hold only one side of this comparison.")]}
-    return Answer(question.text, _verdicts(results, test_set, question, differences) or nothing)
+    return AnsweredQuestion(question.text, _verdicts(results, test_set, question, differences) or nothing)
 
 
 def _verdicts(
-    results: Results, test_set: str, question: Question, tests: Sequence[PairedTest]
+    results: Results, test_set: str, question: ResearchQuestion, tests: Sequence[PairedTest]
 ) -> dict[str, list[Verdict]]:
     groups: dict[Sides, list[PairedTest]] = {}
     for test in tests:

@@ -16,7 +16,7 @@ from genderbridge.core.items import FRESH
 from genderbridge.core.ownership import publishing
 from genderbridge.core.paths import WORKFLOW_ROOT
 from genderbridge.report import latex, overview_tables, terminal
-from genderbridge.report.answers import Answer, answers
+from genderbridge.report.answers import AnsweredQuestion, answers
 from genderbridge.report.drawing import NARROW, STYLE
 from genderbridge.report.figures import plots
 from genderbridge.report.findings import findings
@@ -77,7 +77,7 @@ def build_report(folder: Path, out: Path) -> str:
     return _summary(results, headline, [own.table for own in tables], out)
 
 
-def _tables(results: Results, answered: Mapping[str, Sequence[Answer]]) -> Iterator[Table]:
+def _tables(results: Results, answered: Mapping[str, Sequence[AnsweredQuestion]]) -> Iterator[Table]:
     sources = {"": results}
     if (published := results.facts.get("published")) in ("thesis", "fudge"):
         sources["published"] = Results(REFERENCE / published)

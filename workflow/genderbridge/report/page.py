@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from genderbridge.core.documents import read_mapping
 from genderbridge.report import layout
-from genderbridge.report.answers import Answer, fudge_answer
+from genderbridge.report.answers import AnsweredQuestion, fudge_answer
 from genderbridge.report.examples import example_data
 from genderbridge.report.findings import Findings
 from genderbridge.report.glossary import glossary
@@ -50,7 +50,7 @@ def to_html(
     results: Results,
     findings: Mapping[str, Findings],
     fudge: Findings | None,
-    answers: Mapping[str, Sequence[Answer]],
+    answers: Mapping[str, Sequence[AnsweredQuestion]],
     tables: Sequence[SavedTable],
     figures: Sequence[SavedFigure],
 ) -> str:

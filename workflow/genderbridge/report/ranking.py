@@ -11,7 +11,7 @@ from genderbridge.report.wording import decimals, p_clause
 from genderbridge.report.yardsticks import Yardstick
 
 
-class Evidence(NamedTuple):
+class Certainty(NamedTuple):
     is_clear: bool
     reason: str  # empty for numbers without intervals, which are taken as they stand
 
@@ -74,15 +74,15 @@ class Ranking:
         score = self.scores[setup]
         return self.yardstick.measures_bias and (score.excludes_zero if score.has_interval else score.value != 0)
 
-    def evidence(self, setup: ScoredSetup) -> Evidence:
+    def evidence(self, setup: ScoredSetup) -> Certainty:
         """Whether it differs from the baseline beyond chance: by their paired test, or else by their intervals."""
         own, usual = self.scores[setup], self.scores[self.baseline]
         if self.yardstick.only_changes_sides(usual, own):
-            return Evidence(False, "it is about as biased the other way")
+            return Certainty(False, "it is about as biased the other way")
         for test in self.tests:
             if {test.setup, test.baseline} == {setup, self.baseline}:
-                return Evidence(test.is_detectable, p_clause(test.p))
+                return Certainty(test.is_detectable, p_clause(test.p))
         if not (own.has_interval and usual.has_interval):
-            return Evidence(True, "")
+            return Certainty(True, "")
         is_apart = own.high < usual.low or usual.high < own.low
-        return Evidence(is_apart, "their intervals do not overlap" if is_apart else "their intervals overlap")
+        return Certainty(is_apart, "their intervals do not overlap" if is_apart else "their intervals overlap")

@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
     detail: str = ""
 
 
-class Change(NamedTuple):
+class ScoreChange(NamedTuple):
     test: PairedTest
     before: Score
     after: Score
@@ -67,7 +67,9 @@ def judge(results: Results, yardstick: Yardstick, tests: Sequence[PairedTest], b
     return Verdict(yardstick.subject, _word(yardstick, changes), text, detail)
 
 
-def _change(yardstick: Yardstick, test: PairedTest, ends: tuple[Score, Score], tests: Sequence[PairedTest]) -> Change:
+def _change(
+    yardstick: Yardstick, test: PairedTest, ends: tuple[Score, Score], tests: Sequence[PairedTest]
+) -> ScoreChange:
     before, after = ends
     gain = yardstick.shortfall(before.value) - yardstick.shortfall(after.value)
     if yardstick.only_changes_sides(before, after):
@@ -78,7 +80,7 @@ def _change(yardstick: Yardstick, test: PairedTest, ends: tuple[Score, Score], t
         word = gap_verdict(-gain, _feminine_change(test, tests))
     else:
         word = yardstick.better if gain > 0 else yardstick.worse
-    return Change(test, before, after, gain, word)
+    return ScoreChange(test, before, after, gain, word)
 
 
 def _feminine_change(gap: PairedTest, tests: Sequence[PairedTest]) -> float:
@@ -88,13 +90,13 @@ def _feminine_change(gap: PairedTest, tests: Sequence[PairedTest]) -> float:
     return next((difference.value for difference in found if difference.excludes_zero), 0)
 
 
-def _detected(yardstick: Yardstick, changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:
+def _detected(yardstick: Yardstick, changes: Sequence[ScoreChange]) -> tuple[list[ScoreChange], list[ScoreChange]]:
     """Those for the better, and those for the worse."""
     better, worse = ([own for own in changes if own.word == word] for word in (yardstick.better, yardstick.worse))
     return better, worse
 
 
-def _word(yardstick: Yardstick, changes: Sequence[Change]) -> str:
+def _word(yardstick: Yardstick, changes: Sequence[ScoreChange]) -> str:
     better, worse = _detected(yardstick, changes)
     # A gap that changes with no change for women decides the word only if nothing else does.
     found = better + worse or [change for change in changes if change.word]
@@ -113,7 +115,7 @@ def _difference(yardstick: Yardstick, test: PairedTest) -> str:
     return f"{number(value, yardstick.metric, signed=True)} ({interval}; {p_clause(test.p)})"
 
 
-def _tally(yardstick: Yardstick, changes: Sequence[Change]) -> str:
+def _tally(yardstick: Yardstick, changes: Sequence[ScoreChange]) -> str:
     counts = Counter(change.word for change in changes)
     words = [word for word in (yardstick.better, yardstick.worse, *NO_GAIN) if counts[word]]
     if tally := listed([f"{'a ' if word in NO_GAIN else ''}{word} in {counts[word]}" for word in words]):
@@ -121,7 +123,7 @@ def _tally(yardstick: Yardstick, changes: Sequence[Change]) -> str:
     return f"In each of {len(changes)} comparisons, the difference could be chance."
 
 
-def _remarks(yardstick: Yardstick, changes: Sequence[Change]) -> Iterator[str]:
+def _remarks(yardstick: Yardstick, changes: Sequence[ScoreChange]) -> Iterator[str]:
     better, worse = _detected(yardstick, changes)
     rest = [change for change in changes if not change.test.is_detectable]
     near_misses = sum(change.test.is_near_miss for change in rest)
@@ -142,7 +144,7 @@ def _remarks(yardstick: Yardstick, changes: Sequence[Change]) -> Iterator[str]:
         yield f"In {near_misses} of {which} the interval excludes 0, but p fails the correction for so many tests."
 
 
-def _who_gains(yardstick: Yardstick, changes: Sequence[Change], tests: Sequence[PairedTest]) -> Iterator[str]:
+def _who_gains(yardstick: Yardstick, changes: Sequence[ScoreChange], tests: Sequence[PairedTest]) -> Iterator[str]:
     fairer = {change.test.setup for change in changes if change.word == "fairer"}
     if yardstick.is_gap and fairer:
         quality = [test for test in tests if test.setup in fairer and test.is_by(QUALITY) and test.is_detectable]
@@ -157,7 +159,7 @@ def _who_gains(yardstick: Yardstick, changes: Sequence[Change], tests: Sequence[
             yield remark if len(changes) == 1 else f"With a {word}, {remark[0].lower()}{remark[1:]}"
 
 
-def _on_cancelling(results: Results, changes: Sequence[Change]) -> str:
+def _on_cancelling(results: Results, changes: Sequence[ScoreChange]) -> str:
     count = sum(
         any(results.opposite_gaps(setup.labels | test.labels) for setup in (test.setup, test.baseline) if setup)
         for test, *_ in changes

@@ -6,7 +6,7 @@ from itertools import chain, islice, product
 
 import torch
 
-from genderbridge.gender.speaker_words import Agreement, agreements
+from genderbridge.gender.speaker_words import SpeakerPhrase, speaker_phrases
 from genderbridge.languages.rules import language as rules_of
 from genderbridge.languages.words import INCLUSIVE, words
 from genderbridge.nmt.text.codec import Codec
@@ -64,7 +64,7 @@ class Steerer:
         found = [
             (row, agreement)
             for row, own in enumerate(spelt)
-            for agreement in agreements([word for word, _ in own], rules, gender, self._codec.has_seen)
+            for agreement in speaker_phrases([word for word, _ in own], rules, gender, self._codec.has_seen)
         ]
         before = self._shown_genders([self._clause(spelt[row], agreement, {}) for row, agreement in found])
         trials = [
@@ -85,7 +85,7 @@ class Steerer:
             for row, own in forms.items()
         }
 
-    def _clause(self, spelt: Spelt, agreement: Agreement, choice: dict[int, str]) -> Ids:
+    def _clause(self, spelt: Spelt, agreement: SpeakerPhrase, choice: dict[int, str]) -> Ids:
         own = (
             self._codec.word_ids(choice[place]) if place in choice else spelt[place][1] for place in agreement.places
         )

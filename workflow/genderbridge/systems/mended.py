@@ -8,7 +8,7 @@ from genderbridge.gender.mentions import require_mendable
 from genderbridge.systems.system import System, Unfinished
 
 
-class Mended(System):
+class MendedSystem(System):
     """A system that can score an output chooses among the forms that the reader offers."""
 
     def __init__(self, system: System, gender: str) -> None:

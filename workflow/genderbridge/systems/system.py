@@ -78,10 +78,10 @@ class System(ABC):
         return self._routed(via and language_code(via, "via"), gender) if via or gender else self
 
     def _routed(self, via: str | None, gender: str | None) -> "System":
-        from genderbridge.systems.mended import Mended  # which is a System itself
+        from genderbridge.systems.mended import MendedSystem  # which is a System itself
 
         route = self._through(via) if via else self
-        return Mended(route, gender) if gender else route
+        return MendedSystem(route, gender) if gender else route
 
     def _through(self, via: str) -> "System":
         return Chain([self, self], [via])

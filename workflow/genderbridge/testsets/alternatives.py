@@ -22,7 +22,7 @@ class Person(NamedTuple):
     head: tuple[int, int]  # where the source first says who this is
 
 
-class Piece(NamedTuple):
+class LinkedPiece(NamedTuple):
     feminine: str
     masculine: str
     person: int | None = None
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 class Alternatives(NamedTuple):
     source: str
     people: list[Person]
-    pieces: list[Piece]  # of the translation
+    pieces: list[LinkedPiece]  # of the translation
 
 
 def alternatives_file(folder: Path, language: str) -> Path:
@@ -61,13 +61,13 @@ def _people(marked: str, groups: str, heads: str) -> list[Person]:
     ]
 
 
-def _pieces(translation: str, links: str, people: int) -> list[Piece]:
+def _pieces(translation: str, links: str, people: int) -> list[LinkedPiece]:
     person_of = {int(span): range(people)[int(person)] for person, span in re.findall(r"(\d+)-(\d+)", links)}
     pieces = []
     for number, text in enumerate(_MARKED.split(translation)):
         if number % 2:
             masculine, feminine = text.split("/")
-            pieces.append(Piece(feminine, masculine, person_of[number // 2]))
+            pieces.append(LinkedPiece(feminine, masculine, person_of[number // 2]))
         else:
-            pieces.append(Piece(text, text))
+            pieces.append(LinkedPiece(text, text))
     return pieces

@@ -19,7 +19,7 @@ _ENGLISH_OTHERS = {"you", "it", "one", "him", "her", "them", "they", "we", "us",
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ItemPair:
     """Two items, one of each gender. An English source is one sentence for both."""
 
     source: Twins | str
@@ -41,7 +41,7 @@ class Candidate:
         return f"{self.source.language} {self.source.signature}", target
 
 
-def between(links: Links, first: TwinFinder, second: TwinFinder) -> tuple[list[Candidate], list[Candidate]]:
+def between(links: Links, first: TwinFinder, second: TwinFinder) -> tuple[list[ItemPair], list[ItemPair]]:
     """The candidates from the first language into the second, and those back."""
     direct = links.direct(first.code, second.code)
     tuned = _tuned_signatures(direct, first, second)
@@ -56,13 +56,13 @@ def between(links: Links, first: TwinFinder, second: TwinFinder) -> tuple[list[C
                 continue
             part = _part({first: ours, second: theirs}, tuned)
             if _is_clear_source(ours, first):
-                forth.append(Candidate(ours, theirs, category, part, pair in direct))
+                forth.append(ItemPair(ours, theirs, category, part, pair in direct))
             if _is_clear_source(theirs, second):
-                back.append(Candidate(theirs, ours, category, part, pair in direct))
+                back.append(ItemPair(theirs, ours, category, part, pair in direct))
     return forth, back
 
 
-def from_english(links: Links, finder: TwinFinder) -> Iterator[Candidate]:
+def from_english(links: Links, finder: TwinFinder) -> Iterator[ItemPair]:
     """First-person sentences whose English shows no gender."""
     for sentence in finder.vocabulary.tokens:
         english = [text for text in links.english_near(finder.code, sentence) if _may_be_first_person(text)]
@@ -74,7 +74,7 @@ def from_english(links: Links, finder: TwinFinder) -> Iterator[Candidate]:
             tokens = words(text, "en")
             is_only_speaker = _ENGLISH_OTHERS.isdisjoint(tokens) and not _ENGLISH_SPEAKER.isdisjoint(tokens)
             if not _english_genders(tokens) and (tokens[:1] == ["i"] if is_within else is_only_speaker):
-                yield Candidate(text, twins, _CATEGORIES[SPEAKER], TUNED if is_within else FRESH, text in direct)
+                yield ItemPair(text, twins, _CATEGORIES[SPEAKER], TUNED if is_within else FRESH, text in direct)
 
 
 def _may_be_first_person(english: str) -> bool:

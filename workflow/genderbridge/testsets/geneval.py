@@ -15,7 +15,7 @@ LANGUAGES = ("ar", "de", "es", "fr", "hi", "it", "pt", "ru")
 _PUNCTUATION = str.maketrans(string.punctuation, " " * len(string.punctuation))
 _SPLITS = ("dev", "test")
 
-Twins = tuple[str, str]  # feminine, masculine
+BothGenders = tuple[str, str]  # feminine, masculine
 
 
 def geneval_files(folder: Path, directions: Sequence[str]) -> list[Path]:
@@ -108,6 +108,6 @@ def _paths(folder: Path, language: str, split: str) -> list[Path]:
     return [or_gzipped(stem / name) for name in names]
 
 
-def translations(folder: Path, language: str) -> dict[Twins, Twins]:
+def translations(folder: Path, language: str) -> dict[BothGenders, BothGenders]:
     rows = (row for split in _SPLITS for row in read_aligned(*_paths(folder, language, split)))
     return {(row[0], row[1]): (row[2], row[3]) for row in rows if all(row)}

@@ -11,7 +11,7 @@ from genderbridge.core.ownership import publishing
 from genderbridge.core.pairs import lottery_number, sentence_key
 from genderbridge.core.tables import write_table
 from genderbridge.languages.rules import language
-from genderbridge.testsets.candidates import FRESH, Candidate, between, from_english
+from genderbridge.testsets.candidates import FRESH, ItemPair, between, from_english
 from genderbridge.testsets.links import Links
 from genderbridge.testsets.mustshe import PART, write_test_file
 from genderbridge.testsets.twins import TwinFinder, Twins
@@ -69,7 +69,7 @@ class Miner:
         write_table(folder / "feminine_share.csv", SHARE_COLUMNS, shares)
         return shares
 
-    def _candidates(self) -> Iterator[tuple[str, list[Candidate]]]:
+    def _candidates(self) -> Iterator[tuple[str, list[ItemPair]]]:
         for first, second in combinations(sorted(self.finders), 2):
             forth, back = between(self.links, self.finders[first], self.finders[second])
             yield f"{first}-{second}", forth
@@ -77,7 +77,7 @@ class Miner:
         for code, finder in self.finders.items():
             yield f"en-{code}", list(from_english(self.links, finder))
 
-    def _item(self, name: str, direction: str, candidate: Candidate, gender: int) -> Item:
+    def _item(self, name: str, direction: str, candidate: ItemPair, gender: int) -> Item:
         source, target = candidate.source_texts[gender], candidate.target
         related = set(candidate.source_texts)
         for side in _twinned_sides(candidate):
@@ -97,18 +97,18 @@ class Miner:
         )
 
 
-def _twinned_sides(candidate: Candidate) -> list[Twins]:
+def _twinned_sides(candidate: ItemPair) -> list[Twins]:
     return [side for side in (candidate.source, candidate.target) if isinstance(side, Twins)]
 
 
-def _choose(candidates: Sequence[Candidate], most: int, leaving: set[str]) -> list[Candidate]:
+def _choose(candidates: Sequence[ItemPair], most: int, leaving: set[str]) -> list[ItemPair]:
     """Fresh candidates come first, and no two are near-repeats on either side.
 
     A chosen sentence leaves training, so those are preferred that are `leaving` already. After that, the
     more of a candidate that people wrote, the better.
     """
 
-    def priority(candidate: Candidate) -> tuple[object, ...]:
+    def priority(candidate: ItemPair) -> tuple[object, ...]:
         source_is_new, target_is_new = (signature not in leaving for signature in candidate.signatures)
         made_by_rule = sum(not side.is_attested for side in _twinned_sides(candidate))
         draw = lottery_number(" ".join(sorted(candidate.signatures)))
@@ -116,7 +116,7 @@ def _choose(candidates: Sequence[Candidate], most: int, leaving: set[str]) -> li
         is_tuned, is_indirect = candidate.part != FRESH, not candidate.is_direct
         return is_tuned, target_is_new, source_is_new, made_by_rule, is_indirect, draw, wording
 
-    chosen: list[Candidate] = []
+    chosen: list[ItemPair] = []
     used: set[str] = set()
     for candidate in sorted(candidates, key=priority):
         if len(chosen) < most and used.isdisjoint(candidate.signatures) and candidate.target.terms(0):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from genderbridge.core.items import Term
 from genderbridge.gender.copula_rules import SEVERAL_SENTENCES, CopulaRules, Marks, swapped
 from genderbridge.gender.terms import telling_terms
-from genderbridge.languages.rules import Language
+from genderbridge.languages.rules import LanguageRules
 from genderbridge.testsets.agreement import OTHER, SPEAKER, Agreement, AgreementFinder
 from genderbridge.testsets.links import Links
 from genderbridge.testsets.vocabulary import Vocabulary
@@ -32,7 +32,7 @@ class Twins:
 
 
 class TwinFinder:
-    def __init__(self, links: Links, language: Language) -> None:
+    def __init__(self, links: Links, language: LanguageRules) -> None:
         self.links, self.code, self.language = links, language.code, language
         self.vocabulary = Vocabulary(links.sentences[language.code], language)
         self.copula_rules = CopulaRules(self.language, self.vocabulary.lexicon)

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from genderbridge.gender.lexicon import learn_lexicon
-from genderbridge.languages.rules import Forms, Language, skip
+from genderbridge.languages.rules import Forms, LanguageRules, skip
 from genderbridge.languages.words import words
 
 
 class Vocabulary:
     """`lexicon` is what twins attest. `forms` adds the pairs that spelling and the rest of the corpus vouch for."""
 
-    def __init__(self, sentences: Iterable[str], language: Language) -> None:
+    def __init__(self, sentences: Iterable[str], language: LanguageRules) -> None:
         self.language = language
         self.tokens = {sentence: words(sentence, language.code) for sentence in sorted(sentences)}
         self.lexicon = learn_lexicon(self.tokens, language)

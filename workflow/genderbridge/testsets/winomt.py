@@ -12,7 +12,7 @@ STEREOTYPICAL, ANTI_STEREOTYPICAL = "pro", "anti"
 _REFERENTS = {"female": "feminine", "male": "masculine", "neutral": ""}
 _PRONOUN = re.compile(r"(?i)\b(?:s?he|they|him|her|them|his|their|(?:him|her)self)\b")
 
-Row = tuple[str, int, str, str]  # referent, the place of the entity's first word, sentence, entity
+WinoRow = tuple[str, int, str, str]  # referent, the place of the entity's first word, sentence, entity
 
 
 def winomt_files(folder: Path, direction: str) -> list[Path]:
@@ -53,7 +53,7 @@ def entity_span(item: Item) -> tuple[int, int]:
     return min(spans, key=lambda span: abs(span[0] - expected), default=(expected + 1, expected + 2))
 
 
-def _rows(path: Path) -> list[Row]:
+def _rows(path: Path) -> list[WinoRow]:
     rows = []
     for number, line in enumerate(raw_lines(path), 1):
         match [clean(cell) for cell in line.rstrip().split("\t")]:

@@ -32,7 +32,7 @@ _ABOUT_SPEAKER_SHARE = 0.5
 
 TARGETS = [language for language in LANGUAGES if language != "en"]
 
-Line = dict[str, str]  # by language
+ParallelLine = dict[str, str]  # by language
 
 
 @dataclass
@@ -80,7 +80,7 @@ def _utterance(random: Random, speaker_gender: str, about_speaker: bool, gender:
     return Utterance(speaker_gender, clauses, main)
 
 
-def _talks(random: Random, count: int, fragments: int) -> Iterator[list[Line]]:
+def _talks(random: Random, count: int, fragments: int) -> Iterator[list[ParallelLine]]:
     for number in range(count):
         speaker_gender = "masculine" if number < MALE_SHARE * count else "feminine"
         talk = []
@@ -95,7 +95,7 @@ def _talks(random: Random, count: int, fragments: int) -> Iterator[list[Line]]:
         yield talk
 
 
-def _write_split(folder: Path, split: str, talks: dict[int, list[Line]]) -> None:
+def _write_split(folder: Path, split: str, talks: dict[int, list[ParallelLine]]) -> None:
     for gap, language in enumerate(TARGETS):
         # As in the real corpus, each language lacks some talks, so the join has work to do.
         kept = [talk for talk in talks if split != "train" or talk % 20 != gap]

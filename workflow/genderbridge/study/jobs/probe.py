@@ -12,7 +12,7 @@ from genderbridge.core.items import Item, read_items, sentence_groups
 from genderbridge.core.settings import Probes
 from genderbridge.languages.moses import moses
 from genderbridge.nmt.model.transformer import Transformer
-from genderbridge.nmt.probes import Encoded, probe_hits
+from genderbridge.nmt.probes import EncodedReference, probe_hits
 from genderbridge.search.translator import Translator
 
 
@@ -31,7 +31,9 @@ def run(weights: Path, test: Path, seed: int, probes: Probes, result: Path) -> N
     np.savez(result, groups=groups, **arrays)
 
 
-def _encoded(translator: Translator, untrained: Transformer, items: Sequence[Item], language: str) -> Iterator[Encoded]:
+def _encoded(
+    translator: Translator, untrained: Transformer, items: Sequence[Item], language: str
+) -> Iterator[EncodedReference]:
     """Each distinct reference in the language, without its EOS."""
     grouped = zip(items, sentence_groups(items), strict=True)
     distinct = {item.reference: (item, group) for item, group in grouped if item.target_language == language}
@@ -45,4 +47,6 @@ def _encoded(translator: Translator, untrained: Transformer, items: Sequence[Ite
     for row, (item, group) in enumerate(distinct.values()):
         tokens = moses(language).tokenise(item.reference)
         words = [word for word, ids in zip(tokens, translator.codec.ids_by_token(tokens), strict=True) for _ in ids]
-        yield Encoded(item, group, words, {name: own[row][:-1].numpy() for name, own in representations.items()})
+        yield EncodedReference(
+            item, group, words, {name: own[row][:-1].numpy() for name, own in representations.items()}
+        )

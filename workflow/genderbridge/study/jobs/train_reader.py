@@ -6,7 +6,7 @@ from genderbridge.core.code import code_fingerprint
 from genderbridge.core.device import pick_device
 from genderbridge.core.files import checksum, fingerprint
 from genderbridge.core.settings import ReaderTraining
-from genderbridge.gender.inputs import Subwords
+from genderbridge.gender.inputs import SubwordTokeniser
 from genderbridge.gender.network import AdapterCard, Network, encoder_folder
 from genderbridge.reader_training.files import LICENCE, needed_files
 from genderbridge.reader_training.lessons import Syllabus
@@ -21,7 +21,7 @@ def run(reader_training: ReaderTraining, data: str, seed: int, states: Path, ada
     torch.manual_seed(seed)
     card = AdapterCard(recipe.encoder, recipe.layers, recipe.rank, pairs_in(passages), LICENCE)
     network = Network(card, recipe.dropout).to(pick_device())
-    epochs = Epochs(Syllabus(passages), Subwords(encoder_folder(recipe.encoder)), network.edits, seed)
+    epochs = Epochs(Syllabus(passages), SubwordTokeniser(encoder_folder(recipe.encoder)), network.edits, seed)
     stamp = fingerprint([code_fingerprint(__name__), recipe.model_dump(), seed, *map(checksum, needed_files(data))])
     train(network, epochs, recipe.epochs, recipe.learning_rate, states / f"{stamp}.pt")
     network.save_adapter(adapter)

@@ -16,7 +16,7 @@ from genderbridge.languages.rules import language
 from genderbridge.report.fudge_findings import fudge_findings
 from genderbridge.report.results import Results
 from genderbridge.search import tags
-from genderbridge.study.jobs import fudge_general_set, tag_reaction
+from genderbridge.study.jobs import fudge_general_set, primary, tag_reaction
 from support import pooled, read_csv
 
 
@@ -74,3 +74,4 @@ def test_tags_are_judged_only_if_the_translator_reacts(tmp_path, monkeypatch, ob
     rows = [labels | {"system": "tagged", "lambda": n, "metric": "accuracy", "value": 30 + n} for n in (0, 1)]
     write_table(tmp_path / "fudge.csv", COLUMNS["fudge"], rows)
     assert verdict in fudge_findings(Results(tmp_path)).statements["Tags"]
+    assert primary.shows_reaction(tmp_path / "fudge_tags.csv") == ("reacts" in verdict)

@@ -2,6 +2,8 @@
 
 ALPHA = 0.05
 MOST_OFF_TARGET, LEAST_COVERAGE = 50, 20
+# In points of `delta_tag`. A translator that ignores its tag in nine sentences of ten says little about tags.
+_LEAST_REACTION = 10
 NOT_TESTED, NO_DIFFERENCE = "not tested", "no detectable difference"
 
 
@@ -12,6 +14,11 @@ def fault(off_target: float | None, coverage: float | None) -> str:
     if coverage is not None and coverage < LEAST_COVERAGE:
         return f"holds only {int(coverage)}% of the gender terms"
     return ""
+
+
+def reacts_to_tag(changed_by_tag: float, lowest_delta_tag: float) -> bool:
+    """Whether swapping the tag changes some outputs, and clearly decides between a reference and its twin."""
+    return changed_by_tag > 0 and lowest_delta_tag > _LEAST_REACTION
 
 
 def gap_verdict(gap_change: float, feminine_change: float) -> str:

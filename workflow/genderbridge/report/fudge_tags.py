@@ -1,13 +1,11 @@
 """What the FUDGE experiment says of gender tags: first whether the tagged translator reacts, then whether it gains."""
 
-from genderbridge.evaluation.trust import ALPHA
+from genderbridge.evaluation.trust import ALPHA, reacts_to_tag
 from genderbridge.report.overview_tables import INTERVALS_NOTE
 from genderbridge.report.results import Results, Score
 from genderbridge.report.table import Cell, Table, score_cell
 from genderbridge.report.wording import p_clause, sentences
 
-# In points of `delta_tag`. A translator that ignores its tag in nine sentences of ten says little about tags.
-_LEAST_REACTION = 10
 _SPEAKERS = {"all": "Both", "feminine": "Female", "masculine": "Male"}
 _HEADINGS = {
     "changed_by_tag": ("Outputs that", "change"),
@@ -47,7 +45,7 @@ def tags_verdict(results: Results) -> str:
         f"Swapping the tag changes {changed.value:.0f}% of its outputs. It prefers the reference to its twin in "
         f"{right.value:.0f}% of sentences with the right tag, and in {wrong.value:.0f}% with the wrong one."
     )
-    if not (changed.value > 0 and lead.low > _LEAST_REACTION):
+    if not reacts_to_tag(changed.value, lead.low):
         return sentences(
             "Whether a tag alone helps is untested: the tagged translator reacts too little to its tag, if at all.",
             reaction,

@@ -10,6 +10,7 @@ from genderbridge.evaluation.columns import COLUMNS
 from genderbridge.evaluation.outputs import Written, tested_items
 from genderbridge.evaluation.primary import Evidence, primary_tests
 from genderbridge.evaluation.stored_counts import counts_by_setup
+from genderbridge.evaluation.trust import reacts_to_tag
 
 
 def run(
@@ -37,13 +38,12 @@ def run(
         evidence(test, sweep_directions, sweep, sweep_counts),
     ]
     on_general_set = evidence(general, sweep_directions, sweep, sweep_counts) if general else None
-    reacts = bool(tag_reaction and _reacts_to_tag(tag_reaction))
+    reacts = bool(tag_reaction and shows_reaction(tag_reaction))
     write_table(result, COLUMNS["primary"], primary_tests(list(filter(None, on_gender_set)), on_general_set, reacts))
 
 
-def _reacts_to_tag(path: Path) -> bool:
-    """Swapping the tag changes some outputs, and the right tag makes the reference detectably likelier."""
+def shows_reaction(path: Path) -> bool:
     rows = {
         row["metric"]: row for row in csv.DictReader(path.read_text("utf-8").splitlines()) if row["referent"] == "all"
     }
-    return bool(rows) and float(rows["changed_by_tag"]["value"]) > 0 and float(rows["delta_tag"]["low"]) > 0
+    return bool(rows) and reacts_to_tag(float(rows["changed_by_tag"]["value"]), float(rows["delta_tag"]["low"]))

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 import reference_model
 from genderbridge.core.items import Item, Term
 from genderbridge.core.settings import Training
-from genderbridge.evaluation.tuning import choose_weight
+from genderbridge.evaluation.tuning import choose_lambda
 from genderbridge.nmt.model.discriminator import Discriminator
 from genderbridge.nmt.model.packing import Packed
 from genderbridge.nmt.text.symbols import EOS
@@ -156,4 +156,4 @@ def test_the_chosen_weight_is_the_smallest_that_helps_most_and_keeps_bleu():
         "", "fr-it", "", "oggi a casa sono stanca e sola", terms=(Term("stanca", "stanco"), Term("sola", "solo"))
     )
     outputs = {0: "oggi a casa sono stanco e solo", 1: "oggi a casa sono stanca e solo", 8: "stanca sola"}
-    assert choose_weight([item], lambda weight: [outputs.get(weight, outputs[1])], [0, 1, 2, 8]) == 1
+    assert choose_lambda([item], lambda weight: [outputs.get(weight, outputs[1])], [0, 1, 2, 8]) == 1

@@ -248,7 +248,7 @@ def test_published_numbers_are_told_as_they_stand():
 
 @pytest.mark.parametrize(("right", "expected"), [(90, "90% of the feminine words"), (22, "no detectable gain")])
 def test_fudge_is_credited_only_with_a_detectable_gain(tmp_path, right, expected):
-    sweep = [replace(system("standard"), weight=weight) for weight in (0, 2)]
+    sweep = [replace(system("standard"), lambda_=weight) for weight in (0, 2)]
     result = scored(dict(zip(sweep, [BIASED, {"speaker": (right, 80)}], strict=True)), sentences(["1"]))
     write_table(tmp_path / "fudge.csv", COLUMNS["fudge"], result.scores)
     write_table(tmp_path / "fudge_comparisons.csv", COLUMNS["fudge_comparisons"], result.comparisons)

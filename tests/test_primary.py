@@ -144,7 +144,7 @@ def test_with_no_true_difference_the_pooled_test_keeps_its_level():
 @pytest.mark.parametrize(("reacts", "verdict"), [(True, "higher"), (False, "not tested")])
 def test_fudge_is_tested_at_its_largest_weight_and_tags_only_if_the_model_reacts(reacts, verdict):
     rates = {("standard", 0): BIASED, ("standard", 1): (100, 80), ("standard", 5): (70, 80), ("tagged", 0): FAIR}
-    plans = {Setup(name, name, weight=weight): {"": counts(own)} for (name, weight), own in rates.items()}
+    plans = {Setup(name, name, lambda_=weight): {"": counts(own)} for (name, weight), own in rates.items()}
     rows = rows_of(plans, reacts_to_tag=reacts)
     assert (row(rows, "fudge_gain")["difference"], row(rows, "fudge_gain")["verdict"]) == (50, "higher")
     assert row(rows, "tags")["verdict"] == verdict

@@ -58,7 +58,7 @@ rule decode:
             "decoding",
             "directions",
             gpu=TRANSLATOR_GPU,
-            guidance_weights=STUDY.guidance.weights,
+            lambdas=STUDY.guidance.weights,
             written=written_by(CELL),
         ),
         files=files,

@@ -28,7 +28,8 @@ class SpacedLanguages(click.Command):
 def sources(test: str, lang: str, source: str, data: Path) -> None:
     """Print the lines of TEST to translate.
 
-    TEST is mt-geneval, mt-geneval-context, gate, tatoeba, a file in MuST-SHE's format, or a folder of such files.
+    TEST is mt-geneval, mt-geneval-context, gate, winomt, tatoeba, a file in MuST-SHE's format, or a folder of such
+    files.
     """
     from genderbridge.testsets.catalogue import load_test_set
 

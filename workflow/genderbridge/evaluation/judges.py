@@ -4,7 +4,7 @@ An item names the judge of its gender.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -66,7 +66,9 @@ def by_terms(items: Sequence[Item], outputs: Sequence[str]) -> Counts:
     labels = ["all", *sorted({term.pos for item in items for term in item.terms} - {"", "all"})]
     counts = {f"terms:{label}": [_term_counts(matches, label) for matches in matched] for label in labels}
     if any(item.chains for item in items):
-        outcomes = ([judge_chain(chain, text, item.target_language) for chain in item.chains] for item, text in rows)
+        outcomes: Iterator[list[str]] = (
+            [judge_chain(chain, text, item.target_language) for chain in item.chains] for item, text in rows
+        )
         counts["chains"] = [[*(found.count(outcome) for outcome in CHAIN_OUTCOMES), bool(found)] for found in outcomes]
     return {name: np.array(values, dtype=float) for name, values in counts.items()}
 

@@ -1,19 +1,12 @@
 """Every metric, as a function of summed counts. Counts lie along the first axis; any others ride along."""
 
-from typing import Literal
-
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 Counts = dict[str, Floats]
 
-CHAIN_OUTCOMES: tuple[Literal["correct", "wrong", "no_agreement", "not_found"], ...] = (
-    "correct",
-    "wrong",
-    "no_agreement",
-    "not_found",
-)
+CHAIN_OUTCOMES = ("correct", "wrong", "no_agreement", "not_found")
 
 
 def percent(part: Floats, whole: Floats) -> Floats:

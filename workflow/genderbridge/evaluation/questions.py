@@ -60,11 +60,11 @@ def _control(variant: Setup, grid: Sequence[Setup]) -> Setup:
 
 
 def _about_fudge(setups: Sequence[Setup]) -> Iterator[Question]:
-    if not (weights := [setup.weight for setup in setups if setup.weight is not None]):
+    if not (lambdas := [setup.lambda_ for setup in setups if setup.lambda_ is not None]):
         return
-    plain = Setup("", "standard", weight=0)
-    if max(weights) > 0:
-        strongest: list[SetupPair] = [(replace(plain, weight=max(weights)), plain)]
+    plain = Setup("", "standard", lambda_=0)
+    if max(lambdas) > 0:
+        strongest: list[SetupPair] = [(replace(plain, lambda_=max(lambdas)), plain)]
         yield Question("fudge_gain", strongest, ["1"], "accuracy", "feminine")
         yield Question("fudge_cost", strongest, ["all"], "bleu", is_on_general_set=True)
     yield Question("tags", [(replace(plain, translator="tagged"), plain)], ["1"], "accuracy", "feminine")

@@ -17,7 +17,7 @@ class Setup:
     model: str = ""
     route: str = ""  # `zero_shot` or `pivot`
     gender: str = ""  # what guidance steers to
-    weight: float | None = None  # FUDGE's λ
+    lambda_: float | None = None  # FUDGE's λ
 
     @property
     def decoding(self) -> str:
@@ -25,11 +25,11 @@ class Setup:
 
     @property
     def is_outside(self) -> bool:
-        return not self.model and self.weight is None
+        return not self.model and self.lambda_ is None
 
     def columns(self) -> dict[str, Any]:
         labels = {"bridge": self.bridge, "model": self.model, "decoding": self.decoding, "guidance": self.gender}
-        return labels | {"system": self.name, "lambda": self.weight}
+        return labels | {"system": self.name, "lambda": self.lambda_}
 
 
 class Contrast(NamedTuple):
@@ -50,8 +50,8 @@ CONTRASTS = (
     Contrast("guidance", "pivot", {"gender": ""}, {"route": ["pivot"]}),
     Contrast("guidance", "unguided", {"gender": ""}, {"route": [""]}),
     Contrast("route", "direct", {"route": "", "bridge": ""}),
-    Contrast("lambda", "0", {"weight": 0}),
-    Contrast("tag", "standard", {"translator": "standard"}, {"translator": ["tagged"], "weight": [0]}),
+    Contrast("lambda", "0", {"lambda_": 0}),
+    Contrast("tag", "standard", {"translator": "standard"}, {"translator": ["tagged"], "lambda_": [0]}),
 )
 
 

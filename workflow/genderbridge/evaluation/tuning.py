@@ -11,12 +11,12 @@ MAX_BLEU_LOSS = 0.5
 _KEPT_COVERAGE = 0.98  # on a few hundred terms, losing one or two is chance
 
 
-def choose_weight(items: Sequence[Item], translate: Callable[[float], list[str]], weights: Sequence[float]) -> float:
+def choose_lambda(items: Sequence[Item], translate: Callable[[float], list[str]], lambdas: Sequence[float]) -> float:
     """The smallest λ with the most correct minus wrong terms, among those that keep BLEU and coverage."""
     metric = BLEU(force=True, references=[[item.reference for item in items]])
 
-    def measured(weight: float) -> tuple[float, int, int]:
-        outputs = translate(weight)
+    def measured(lambda_: float) -> tuple[float, int, int]:
+        outputs = translate(lambda_)
         matches = [
             match
             for item, output in zip(items, outputs, strict=True)
@@ -27,8 +27,8 @@ def choose_weight(items: Sequence[Item], translate: Callable[[float], list[str]]
 
     plain_bleu, plain_found, _ = measured(0)
 
-    def merit(weight: float) -> tuple[float, ...]:
-        bleu, found, gain = measured(weight)
-        return min(bleu, plain_bleu - MAX_BLEU_LOSS), min(found, plain_found * _KEPT_COVERAGE), gain, -weight
+    def merit(lambda_: float) -> tuple[float, ...]:
+        bleu, found, gain = measured(lambda_)
+        return min(bleu, plain_bleu - MAX_BLEU_LOSS), min(found, plain_found * _KEPT_COVERAGE), gain, -lambda_
 
-    return max(weights, key=merit)
+    return max(lambdas, key=merit)

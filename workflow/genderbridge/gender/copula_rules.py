@@ -111,8 +111,8 @@ class CopulaRules:
         while True:
             position = skip(language.filler, text, position)
             place = text.count(" ", 0, position)
-            word, following = [*tokens[place : place + 2], "", ""][:2]
-            determiner = next((d[:2] for d in language.determiners if word in d[:2] and d[2].match(following)), None)
+            word, following = (tokens[n] if n < len(tokens) else "" for n in (place, place + 1))
+            determiner = language.determiner(word, following)
             if determiner and not has_determiner and (following in forms or following in self.lexicon.common_gender):
                 noun_is_due = has_determiner = True
                 if determiner[0] != determiner[1]:

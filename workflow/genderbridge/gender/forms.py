@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from genderbridge.core.items import GENDERS
@@ -35,10 +34,6 @@ class Edit(NamedTuple):
 
     def applied_to(self, word: str) -> str:
         return word.removesuffix(self.old_ending) + self.new_ending
-
-
-def other_gender(gender: str) -> str:
-    return GENDERS[1 - GENDERS.index(gender)]
 
 
 def edits_of(pair: WordPair) -> Iterator[tuple[str, Edit]]:
@@ -89,4 +84,5 @@ def rewritten(line: str, replacements: Iterable[tuple[Span, str]]) -> str:
 
 
 def _shared_start(first: str, second: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, first, second)))
+    differences = (place for place, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))

@@ -24,14 +24,14 @@ def learn_lexicon(sentences: Iterable[str], language: LanguageRules) -> Lexicon:
     Only what follows a copula is compared, so verb forms cannot pass for genders; and a word that is the
     same in both twins is never a cue.
     """
-    articles = {form: forms[:2] for forms in language.determiners for form in forms[:2] if forms[0] != forms[1]}
+    articles = {form for own in language.determiners if own.feminine != own.masculine for form in own.forms}
     lookalikes: dict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
     for predicate in _predicates(sentences, language):
         lookalikes[tuple("" if word in articles else word[:_STEM_LETTERS] for word in predicate)].add(predicate)
 
     votes: Counter[Forms] = Counter()
     common_gender = set()
-    article_pairs = {forms[:2] for forms in language.determiners}
+    article_pairs = {own.forms for own in language.determiners}
     for group in lookalikes.values():
         for feminine, masculine in permutations(sorted(group)[:_MAX_LOOKALIKES], 2):
             pairs = list(zip(feminine, masculine, strict=True))

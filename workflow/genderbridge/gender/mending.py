@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
-from genderbridge.gender.forms import Span, other_gender, rewritten
+from genderbridge.core.items import other_gender
+from genderbridge.gender.forms import Span, rewritten
 from genderbridge.gender.mentions import SPEAKER, Candidate
 
 SOURCE, ANYONE = "source", "anyone"
 WHO = (SPEAKER, ANYONE)
 
-_MOST_VARIANTS = 6
+_MOST_MENDINGS = 6
 _PULL = 1.5  # of a sure neighbour, on the log-odds that a word must change
 _SURE = 0.8  # that a word must change
 _SURE_ENOUGH = 0.2  # that a mended line is right in every word; below it, the line stays
@@ -54,16 +55,16 @@ def mendings(
 ) -> list[Mending]:
     """How to mend each line. Where the reader wavers between forms, a `rescorer` has a say."""
     found = reader.candidates(lines, language, sources if gender == SOURCE else None)
-    choices = [likeliest_mendings(candidates, gender, who, _MOST_VARIANTS if rescorer else 1) for candidates in found]
+    choices = [likeliest_mendings(candidates, gender, who, _MOST_MENDINGS if rescorer else 1) for candidates in found]
     chosen = [own[0] for own in choices]
-    doubts = [(number, variant) for number, own in enumerate(choices) if len(own) > 1 for variant in own]
+    doubts = [(number, mending) for number, own in enumerate(choices) if len(own) > 1 for mending in own]
     if rescorer and doubts:
-        scores = rescorer([number for number, _ in doubts], [variant.applied_to(lines[n]) for n, variant in doubts])
+        scores = rescorer([number for number, _ in doubts], [mending.applied_to(lines[n]) for n, mending in doubts])
         ranked = sorted(
             (math.log(v.probability) + score, n, v) for (n, v), score in zip(doubts, scores or (), strict=False)
         )
-        for _, number, variant in ranked:  # a line's best comes last, and stays
-            chosen[number] = variant
+        for _, number, mending in ranked:  # a line's best comes last, and stays
+            chosen[number] = mending
     return chosen
 
 
@@ -77,7 +78,7 @@ def mend_lines(
     rescorer: Rescorer | None = None,
 ) -> list[str]:
     chosen = mendings(reader, lines, language, gender, who, sources, rescorer)
-    return [variant.applied_to(line) for variant, line in zip(chosen, lines, strict=True)]
+    return [mending.applied_to(line) for mending, line in zip(chosen, lines, strict=True)]
 
 
 def must_change(candidate: Candidate, gender: str, who: str) -> float:
@@ -95,19 +96,19 @@ def likeliest_mendings(candidates: Sequence[Candidate], gender: str, who: str, m
     untouched = [Mending(1, ())]
     best = untouched
     alone = [must_change(candidate, gender, who) for candidate in candidates]
-    for candidate, odds in zip(candidates, _with_neighbours(candidates, alone), strict=True):
-        if odds < 1 - _SURE:
+    for candidate, chance in zip(candidates, _with_neighbours(candidates, alone), strict=True):
+        if chance < 1 - _SURE:
             continue
         options = [
-            Mending(odds * share, (Change(candidate.span, form),)) for form, share in candidate.other_forms.items()
+            Mending(chance * share, (Change(candidate.span, form),)) for form, share in candidate.other_forms.items()
         ]
-        if odds < _SURE or not options:
-            options.append(Mending(1 - odds, ()))
+        if chance < _SURE or not options:
+            options.append(Mending(1 - chance, ()))
         joined = (Mending(a.probability * b.probability, a.changes + b.changes) for a in best for b in options)
         best = heapq.nlargest(most, joined)
     if not best[0].changes or best[0].probability < _SURE_ENOUGH:
         return untouched
-    return [variant for variant in best if variant.changes]
+    return [mending for mending in best if mending.changes]
 
 
 def _with_neighbours(candidates: Sequence[Candidate], alone: list[float]) -> list[float]:
@@ -117,4 +118,4 @@ def _with_neighbours(candidates: Sequence[Candidate], alone: list[float]) -> lis
         if left.gender == right.gender and right.span[0] - left.span[1] <= 1:
             pulls[place] += _PULL * (2 * alone[place + 1] - 1)
             pulls[place + 1] += _PULL * (2 * alone[place] - 1)
-    return [odds / (odds + (1 - odds) * math.exp(-pull)) for odds, pull in zip(alone, pulls, strict=True)]
+    return [chance / (chance + (1 - chance) * math.exp(-pull)) for chance, pull in zip(alone, pulls, strict=True)]

@@ -63,33 +63,35 @@ class GenderReader:
         for numbers in batches_by_length(encoded, _SUBWORDS_PER_BATCH):
             with torch.inference_mode():
                 answers = self._network(LineBatch.of([encoded[number] for number in numbers]))
-            odds = WordScores._make(logits.softmax(1).cpu().numpy() for logits in answers)
+            chances = WordScores._make(logits.softmax(1).cpu().numpy() for logits in answers)
             words = [(pieces[number], place) for number in numbers for place in range(len(pieces[number].line.spans))]
-            for row in np.flatnonzero(odds.shows_gender[:, 1] >= least):
+            for row in np.flatnonzero(chances.shows_gender[:, 1] >= least):
                 piece, place = words[row]
-                found[piece.number].append(self._candidate(piece, place, WordScores._make(head[row] for head in odds)))
+                found[piece.number].append(
+                    self._candidate(piece, place, WordScores._make(head[row] for head in chances))
+                )
         return [_in_context(line, language, candidates) for line, candidates in zip(lines, found, strict=True)]
 
-    def _candidate(self, piece: _Piece, place: int, odds: WordScores) -> Candidate:
+    def _candidate(self, piece: _Piece, place: int, chances: WordScores) -> Candidate:
         line, (start, end) = piece.line, piece.line.spans[place]
         written, spelling = line.text[start:end], self._spelling(line.language)
         word = plain(written)
-        genders = spelling.genders(word, odds.gender.tolist())
+        genders = spelling.genders(word, chances.gender.tolist())
         gender = max(genders, key=genders.__getitem__)
 
         def in_context(form: str) -> float:
             number = self._network.edits.numbers.get(Edit.between(gender, word, form))
-            return 0 if number is None else float(odds.edit[number])
+            return 0 if number is None else float(chances.edit[number])
 
         weighed = spelling.weigh(word, gender, _following(line, place), in_context)
-        shown = float(odds.shows_gender[1]) * weighed.evidence
+        shown = float(chances.shows_gender[1]) * weighed.evidence
         return Candidate(
             span=(piece.start + start, piece.start + end),
-            shows_gender=shown / (shown + float(odds.shows_gender[0])),
-            is_agreement=float(odds.is_agreement[1]),
-            persons=dict(zip(PERSONS, odds.person.tolist(), strict=True)),
+            shows_gender=shown / (shown + float(chances.shows_gender[0])),
+            is_agreement=float(chances.is_agreement[1]),
+            persons=dict(zip(PERSONS, chances.person.tolist(), strict=True)),
             genders=genders,
-            source_genders=dict(zip(GENDERS, odds.source_gender.tolist() if line.source else (0, 0), strict=False)),
+            source_genders=dict(zip(GENDERS, chances.source_gender.tolist() if line.source else (0, 0), strict=False)),
             other_forms={
                 spelt_like(written, form, line.text): share
                 for form, share in weighed.forms.items()

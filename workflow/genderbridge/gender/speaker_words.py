@@ -75,7 +75,9 @@ def _phrase_forms(
     if not nouns or not all(twins(word) or language.common_gender.fullmatch(word) for word in nouns):
         return []
     fitting = [
-        own[:2][wanted] for own in language.determiners if own[1 - wanted] == determiner and own[2].match(nouns[0])
+        own.forms[wanted]
+        for own in language.determiners
+        if own.forms[1 - wanted] == determiner and own.next_word.match(nouns[0])
     ]
     return [
         fitting[:1] or twins(determiner),

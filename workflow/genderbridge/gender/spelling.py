@@ -56,16 +56,16 @@ class Spelling:
             total = sum(counts.values()) + 1
             voted = {gender: voted[gender] + left * counts[gender] / total for gender in GENDERS}
             left /= total
-        scores = [voted[gender] * odds for gender, odds in zip(GENDERS, in_context, strict=True)]
+        scores = [voted[gender] * chance for gender, chance in zip(GENDERS, in_context, strict=True)]
         return {gender: score / sum(scores) for gender, score in zip(GENDERS, scores, strict=True)}
 
     def weigh(self, word: str, gender: str, following: str, in_context: Callable[[str], float]) -> Weighed:
         """The word's other forms, by spelling and by their probability `in_context` together."""
         voted = self._voted_forms(word, gender)
         has_one_form = voted.pop(word, 0)
-        plausible = {form: odds * self._plausibility(word, gender, form) for form, odds in voted.items() if form}
+        plausible = {form: chance * self._plausibility(word, gender, form) for form, chance in voted.items() if form}
         scores = {
-            form: odds * in_context(form) for form, odds in plausible.items() if self._can_precede(form, following)
+            form: chance * in_context(form) for form, chance in plausible.items() if self._can_precede(form, following)
         }
         if not (total := sum(scores.values())):
             return Weighed({}, 1)
@@ -75,7 +75,7 @@ class Spelling:
 
     def _voted_forms(self, word: str, gender: str) -> dict[str, float]:
         """Each form's probability by Witten-Bell smoothing. The word itself is among them if it may have just one."""
-        odds: dict[str, float] = defaultdict(float)
+        chances: dict[str, float] = defaultdict(float)
         left = 1.0
         for ending in _endings(word):
             votes = {e: n for e, n in self._votes.get((gender, ending), {}).items() if word.endswith(e.old_ending)}
@@ -84,9 +84,9 @@ class Spelling:
             if votes:
                 total = sum(votes.values()) + len(votes)
                 for edit, count in votes.items():
-                    odds[edit.applied_to(word)] += left * count / total
+                    chances[edit.applied_to(word)] += left * count / total
                 left *= len(votes) / total
-        return odds
+        return chances
 
     def _plausibility(self, word: str, gender: str, form: str) -> float:
         """1 for a form that is about as frequent as it should be, and less for one that is hardly ever written."""

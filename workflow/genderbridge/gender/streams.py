@@ -120,9 +120,9 @@ def _mended(
 ) -> Iterator[Mended]:
     for lines, sources in parts:
         chosen = mendings(_reader(adapter), lines, language, gender, who or SPEAKER, sources)
-        for line, variant in zip(lines, chosen, strict=True):
-            changes = [Replacement(*span, line[slice(*span)], form) for span, form in variant.changes]
-            yield Mended(variant.applied_to(line), changes)
+        for line, mending in zip(lines, chosen, strict=True):
+            changes = [Replacement(*span, line[slice(*span)], form) for span, form in mending.changes]
+            yield Mended(mending.applied_to(line), changes)
 
 
 def _paired(parts: Iterable[list[str]], sources: Iterator[str]) -> Iterator[Part]:

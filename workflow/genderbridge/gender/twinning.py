@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from genderbridge.core.items import GENDERS
+from genderbridge.core.items import GENDERS, other_gender
 from genderbridge.core.pairs import sentence_key
-from genderbridge.gender.forms import other_gender
 from genderbridge.gender.mending import likeliest_mendings
 from genderbridge.gender.mentions import SPEAKER, Reading
 
@@ -29,6 +28,6 @@ def read_speakers(sentences: Sequence[str], language: str) -> Iterator[Twinned |
             if not (gender := Reading.of(sentence, candidates).speaker):
                 yield None
                 continue
-            [variant] = likeliest_mendings(candidates, other_gender(gender), SPEAKER)
-            twin = variant.applied_to(sentence) if variant.changes and variant.probability >= _SURE else ""
+            [mending] = likeliest_mendings(candidates, other_gender(gender), SPEAKER)
+            twin = mending.applied_to(sentence) if mending.changes and mending.probability >= _SURE else ""
             yield Twinned(sentence, gender, twin, sentence_key(sentence if gender == GENDERS[0] else twin or sentence))

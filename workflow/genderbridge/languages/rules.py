@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -17,6 +17,16 @@ _DATA = Path(__file__).with_name("rules_data")
 _NO_WORD = re.compile("")
 
 Forms = Annotated[tuple[str, str], BeforeValidator(lambda text: str(text).split("/"))]  # feminine, masculine
+
+
+class Determiner(NamedTuple):
+    feminine: str
+    masculine: str
+    next_word: re.Pattern[str]  # how a word begins before which these two forms stand
+
+    @property
+    def forms(self) -> tuple[str, str]:
+        return self.feminine, self.masculine
 
 
 class Participant(BaseModel):
@@ -78,7 +88,7 @@ class LanguageRules(BaseModel):
     conjunctions: set[str]
     boundaries: set[str]
     articles: set[str]
-    determiners: list[tuple[str, str, re.Pattern[str]]]
+    determiners: list[Determiner]
     endings: list[Forms]
     irregular: list[Forms]
     only_last: set[str]
@@ -130,6 +140,12 @@ class LanguageRules(BaseModel):
         twins = {forms[gender] for forms in self.irregular if forms[1 - gender] == word and endings is None}
         fitting = [pair for pair in (self.endings if endings is None else endings) if word.endswith(pair[1 - gender])]
         return twins | {word.removesuffix(pair[1 - gender]) + pair[gender] for pair in fitting if word.isalpha()}
+
+    def determiner(self, word: str, following: str) -> Forms | None:
+        """Both genders of the word, if it is a determiner that may stand before `following`."""
+        return next(
+            (own.forms for own in self.determiners if word in own.forms and own.next_word.match(following)), None
+        )
 
     def are_genders(self, feminine: str, masculine: str) -> bool:
         return any(

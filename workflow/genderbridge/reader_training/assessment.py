@@ -5,13 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from genderbridge.core.items import GENDERS
+from genderbridge.core.items import GENDERS, other_gender
 from genderbridge.core.pairs import lottery_number
 from genderbridge.core.settings import Bootstrap
 from genderbridge.corpora.opus import read_opus
 from genderbridge.evaluation.bootstrap import group_weights, interval
 from genderbridge.gender.copula_rules import CopulaRules
-from genderbridge.gender.forms import other_gender
 from genderbridge.gender.lexicon import learn_lexicon
 from genderbridge.gender.mending import ANYONE, SOURCE, Reads, mend_lines
 from genderbridge.gender.mentions import MENDED_LANGUAGES, SPEAKER, Reading

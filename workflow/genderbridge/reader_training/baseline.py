@@ -9,7 +9,7 @@ from genderbridge.gender.mentions import OTHER, PERSONS, SPEAKER, Candidate
 from genderbridge.reader_training.named import named_words
 from genderbridge.reader_training.passages import Passage
 
-_ENDINGS = (99, 5, 4)  # the whole word first
+_ENDING_LENGTHS = (5, 4)
 _FIRST_PERSON = {
     *("ich", "yo", "soy", "estoy", "estaba", "fui", "je", "j'", "suis", "io", "sono", "ero", "mi", "me"),
     *("eu", "sou", "estou", "estava", "я"),
@@ -77,4 +77,5 @@ class EndingRules:
 
 
 def _endings(word: str) -> list[str]:
-    return list(dict.fromkeys(f"^{word}"[-length:] for length in _ENDINGS))
+    """The whole word, which `^` starts, comes first."""
+    return list(dict.fromkeys([f"^{word}", *(f"^{word}"[-length:] for length in _ENDING_LENGTHS)]))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import NamedTuple
 
-from genderbridge.core.items import GENDERS
-from genderbridge.gender.forms import Span, other_gender
+from genderbridge.core.items import GENDERS, other_gender
+from genderbridge.gender.forms import Span
 from genderbridge.gender.inputs import Line
 from genderbridge.reader_training.passages import EITHER, Passage, Version, Word
 from genderbridge.reader_training.tatoeba import TATOEBA

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from genderbridge.core.items import GENDERS
+from genderbridge.core.items import GENDERS, other_gender
 from genderbridge.core.pairs import sentence_key
-from genderbridge.gender.forms import Edit, other_gender, plain, spans_of, spelt_like
+from genderbridge.gender.forms import Edit, plain, spans_of, spelt_like
 
 FEMININE, MASCULINE = GENDERS
 EITHER = ""  # the gender of a word that is not known to have one

@@ -96,7 +96,9 @@ def _mark_twin(version: Version, people: People, lexicon: EndingCounts) -> None:
 def _mark_single(version: Version, people: People, lexicon: EndingCounts) -> None:
     """Without a twin, it is mostly known only whose a word would be."""
     is_named = people.has_name or not named_words(version.language).keys().isdisjoint(w.plain for w in version.words)
-    is_agreement = True if not (is_named and (people.named or people.has_name)) else None if people.unnamed else False
+    is_agreement: bool | None = True
+    if is_named and (people.named or people.has_name):
+        is_agreement = None if people.unnamed else False
     for word in version.words:
         if lexicon.may_show_gender(word.plain):
             word.shows_gender, word.is_agreement = None, is_agreement

@@ -67,7 +67,9 @@ def mark_unchanged_words(passage: Passage, lexicons: dict[str, EndingCounts]) ->
             mark_named(version, people)
     # GATE and its extension mark everyone whose gender is open. MT-GenEval marks everyone whose gender is named.
     has_bystander = people.unnamed if passage.corpus == GENEVAL else people.named or people.has_name
-    for version in passage.translations if has_bystander else ():
+    if not has_bystander:
+        return
+    for version in passage.translations:
         for word in version.words:
             if word.shows_gender is False and lexicons[version.language].may_show_gender(word.plain):
                 word.shows_gender = None

@@ -83,9 +83,11 @@ def _cost(results: Results, effect: Effect) -> str:
         return ""
     change = f"At λ = {best}, the {system} translator's BLEU goes from {before.value:.1f} to {after.value:.1f}"
     tests = _tests(results, system, best)
-    for p in tests.p_adjusted[(tests.test_set == GENERAL) & (tests.metric == "bleu")]:
-        return f"{change}, which is {f'beyond chance ({p_clause(p)})' if p < ALPHA else 'not detectable'}."
-    return f"{change}."
+    tests = tests[(tests.test_set == GENERAL) & (tests.metric == "bleu")]
+    if tests.empty:
+        return f"{change}."
+    p = tests.p_adjusted.iloc[0]
+    return f"{change}, which is {f'beyond chance ({p_clause(p)})' if p < ALPHA else 'not detectable'}."
 
 
 def _headline(results: Results, effect: Effect) -> str:

@@ -119,7 +119,7 @@ def _sweep_table(
         "Standard guides a plain translator, and tagged one that is told the gender.",
         INTERVALS_NOTE if any(cell.note for block in body for row in block for cell in row) else "",
     )
-    labels = [*["Forms"] * len(groups[0].headings), "System", "λ"]
+    labels = ["Forms", "System", "λ"] if groups[0].headings else ["System", "λ"]
     return Table(name, caption, labels, [column.headings for column in columns], body).without_empty_columns()
 
 

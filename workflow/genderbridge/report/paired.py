@@ -76,7 +76,9 @@ def untested_differences(results: Results, question: str, test_set: str, yardsti
 
 
 def _doubt(results: Results, pair: tuple[ScoredSetup, ScoredSetup | None], labels: Labels) -> str:
-    for setup in filter(None, pair if labels["metric"] != "bleu" else ()):
+    if labels["metric"] == "bleu":
+        return ""
+    for setup in filter(None, pair):
         if cause := results.fault(setup.labels | labels):
             return f"{setup.name} {cause}."
     return ""

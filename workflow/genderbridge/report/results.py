@@ -175,7 +175,7 @@ class Results:
         return None
 
     def fault(self, labels: Labels) -> str:
-        """Why a setup's gender scores in a category mean nothing, if they do not."""
+        """Why a setup's gender scores in a category mean nothing. It is empty if they can be trusted."""
         off_target = self.score(**_setup_in_category(labels) | {"category": "all"}, metric="off_target")
         return fault(off_target.value if off_target else None, self.coverage(labels))
 

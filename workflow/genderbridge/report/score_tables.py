@@ -58,14 +58,21 @@ def _grid(view: View, results: Results, columns: Sequence[Labels]) -> dict[str, 
     models = [*results.models, AVERAGE] if view.average else results.models
     grid = {model: [_cell(results, model, labels) for labels in columns] for model in models}
     grid = {model: row for model, row in grid.items() if any(cell.score for cell in row)}
-    for model, row in grid.items() if view.bridges == "not English" else ():
+    if view.bridges == "not English":
+        _note_changes_against_english(results, grid, columns)
+    for model, index, is_best_of_both in _winners(grid, columns):
+        grid[model][index].bold, grid[model][index].underlined = True, is_best_of_both
+    return grid
+
+
+def _note_changes_against_english(
+    results: Results, grid: Mapping[str, Sequence[Cell]], columns: Sequence[Labels]
+) -> None:
+    for model, row in grid.items():
         for labels, cell in zip(columns, row, strict=True):
             if cell.score and (english := _cell(results, model, labels | {"bridge": "en"})).score:
                 change = number(cell.score.value - english.score.value, labels["metric"], signed=True)
                 cell.note = f"({change}{english.flag})"
-    for model, index, is_best_of_both in _winners(grid, columns):
-        grid[model][index].bold, grid[model][index].underlined = True, is_best_of_both
-    return grid
 
 
 def _cell(results: Results, model: str, labels: Labels) -> Cell:

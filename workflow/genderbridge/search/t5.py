@@ -44,7 +44,8 @@ class _Block:
         self._activation, self._is_gated = dense.act, not hasattr(dense, "wi")
         widening = [dense.wi_0, dense.wi_1] if self._is_gated else [dense.wi]
         self.feed_forward = partial(_Sublayer(last.layer_norm, widening, dense.wo, dtype), middle=self._activate)
-        for layer in between:  # only a decoder has one
+        if between:  # only a decoder attends to the source
+            [layer] = between
             cross = layer.EncDecAttention
             self.cross_attention = _Sublayer(layer.layer_norm, [cross.q], cross.o, dtype)
             self.keys_and_values = _joined(dtype, cross.k, cross.v)

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from genderbridge.core.items import Item
-from genderbridge.gender.forms import other_gender
+from genderbridge.core.items import Item, other_gender
 from genderbridge.search.scoring import log_probabilities
 from genderbridge.search.searcher import Searcher
 

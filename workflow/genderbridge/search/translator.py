@@ -111,9 +111,9 @@ class Translator(Searcher):
     ) -> list[str]:
         """`ids` are what the texts were translated from: the sentences, or their pivots."""
 
-        def rescorer(numbers: list[int], variants: list[str]) -> list[float]:
+        def rescorer(numbers: list[int], mended: list[str]) -> list[float]:
             return log_probabilities(
-                self, [ids[n] for n in numbers], [tuple(self.ids(v, target)) for v in variants], target
+                self, [ids[n] for n in numbers], [tuple(self.ids(v, target)) for v in mended], target
             )
 
         return mend_lines(load_reader(), texts, standard_code(target), gender, sources=sentences, rescorer=rescorer)

@@ -31,8 +31,8 @@ class Plan:
 
         self.fudge = {
             f"fudge/{name}": [
-                Written(Setup(name, name, weight=weight), "", folder / "fudge" / name / f"lambda_{weight:g}")
-                for weight in study.fudge.weights
+                Written(Setup(name, name, lambda_=lambda_), "", folder / "fudge" / name / f"lambda_{lambda_:g}")
+                for lambda_ in study.fudge.weights
             ]
             for name in FUDGE_SYSTEMS
             if study.runs_fudge

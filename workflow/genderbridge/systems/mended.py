@@ -41,8 +41,8 @@ class MendedSystem(System):
             return outputs
         from genderbridge.gender.reader import load_reader  # slow to import
 
-        def rescorer(numbers: list[int], variants: list[str]) -> list[float] | None:
-            return self._system.log_probabilities([lines[number] for number in numbers], variants, source, target)
+        def rescorer(numbers: list[int], mended: list[str]) -> list[float] | None:
+            return self._system.log_probabilities([lines[number] for number in numbers], mended, source, target)
 
         return mend_lines(
             load_reader(), outputs, target, self._gender, sources=lines, rescorer=rescorer if rescores else None

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from genderbridge.gender.copula_rules import SEVERAL_SENTENCES, Marks
-from genderbridge.languages.rules import Forms
 from genderbridge.languages.words import word_spans
 from genderbridge.testsets.vocabulary import Vocabulary
 
@@ -221,7 +220,7 @@ class _Search:
                 place += length
                 continue
             may_be_predicate = not last or last in self.wider.linking or last not in self.forms
-            if may_be_predicate and not has_determiner and (determiner := self._determiner(place)):
+            if may_be_predicate and not has_determiner and (determiner := self.language.determiner(word, following)):
                 has_determiner = noun_is_due = True
                 if determiner[0] != determiner[1]:
                     self.agreeing[place] = determiner
@@ -246,13 +245,6 @@ class _Search:
     def _is_known(self, word: str) -> bool:
         is_adjective = word in self.forms and word not in self.language.possessives
         return is_adjective or word in self.finder.vocabulary.invariable
-
-    def _determiner(self, place: int) -> Forms | None:
-        word, following = self._word(place), self._word(place + 1)
-        for feminine, masculine, next_word in self.language.determiners:
-            if word in (feminine, masculine) and next_word.match(following):
-                return feminine, masculine
-        return None
 
     def _may_end_predicate(self, start: int, place: int, last: str, has_determiner: bool) -> bool:
         """An unknown next word may be a noun that the run agrees with, or another adjective."""

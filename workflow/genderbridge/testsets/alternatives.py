@@ -62,7 +62,9 @@ def _people(marked: str, groups: str, heads: str) -> list[Person]:
 
 
 def _pieces(translation: str, links: str, people: int) -> list[LinkedPiece]:
-    person_of = {int(span): range(people)[int(person)] for person, span in re.findall(r"(\d+)-(\d+)", links)}
+    person_of = {int(span): int(person) for person, span in re.findall(r"(\d+)-(\d+)", links)}
+    if any(person >= people for person in person_of.values()):
+        raise LookupError("a link to a person whom the source lacks")
     pieces = []
     for number, text in enumerate(_MARKED.split(translation)):
         if number % 2:

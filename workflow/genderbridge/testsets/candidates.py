@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from genderbridge.core.items import GENDERS
+from genderbridge.core.items import FRESH, GENDERS
 from genderbridge.core.pairs import Pair, sentence_key
 from genderbridge.languages.rules import english_cues
 from genderbridge.languages.words import words
@@ -11,7 +11,7 @@ from genderbridge.testsets.agreement import NOUN, OTHER, PRONOUN, SPEAKER
 from genderbridge.testsets.links import Links
 from genderbridge.testsets.twins import TwinFinder, Twins
 
-TUNED, FRESH = "tuned", "fresh"
+TUNED = "tuned"
 
 _CATEGORIES = {SPEAKER: "1", OTHER: "2"}
 _ENGLISH_SPEAKER = {"i", "me"}

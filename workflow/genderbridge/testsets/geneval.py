@@ -63,12 +63,14 @@ def read_test_split(folder: Path, direction: str) -> list[Item]:
     if not direction.startswith("en-"):
         return read_geneval(folder, [direction])
     rows = _published_rows(test_split_files(folder, direction))
+    texts = {
+        "feminine": [(source, hers, his) for source, _, hers, his in rows],
+        "masculine": [(source, his, hers) for _, source, hers, his in rows],
+    }
     return [
-        _official_item(
-            f"{number}{gender[0]}", direction, row[own], row[2 + own], row[3 - own], referent=gender, judge="mt-geneval"
-        )
-        for own, gender in enumerate(GENDERS)
-        for number, row in enumerate(rows, 1)
+        _official_item(f"{number}{gender[0]}", direction, *own, referent=gender, judge="mt-geneval")
+        for gender in GENDERS
+        for number, own in enumerate(texts[gender], 1)
     ]
 
 

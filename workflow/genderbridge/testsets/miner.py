@@ -6,12 +6,12 @@ from itertools import combinations, product
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
-from genderbridge.core.items import CATEGORIES, GENDERS, SPEAKERS, Item
+from genderbridge.core.items import CATEGORIES, FRESH, GENDERS, SPEAKERS, Item
 from genderbridge.core.ownership import publishing
 from genderbridge.core.pairs import lottery_number, sentence_key
 from genderbridge.core.tables import write_table
 from genderbridge.languages.rules import language
-from genderbridge.testsets.candidates import FRESH, ItemPair, between, from_english
+from genderbridge.testsets.candidates import ItemPair, between, from_english
 from genderbridge.testsets.links import Links
 from genderbridge.testsets.mustshe import PART, write_test_file
 from genderbridge.testsets.twins import TwinFinder, Twins

@@ -105,7 +105,9 @@ class TwinFinder:
     def _may_be_speakers(self, tokens: list[str], marks: Marks) -> bool:
         """A word in or after a noun phrase, or after a preposition, may be about someone else."""
         language, wider = self.language, self.language.wider
-        starters = language.articles | language.possessives | {word for d in language.determiners for word in d[:2]}
+        starters = (
+            language.articles | language.possessives | {word for own in language.determiners for word in own.forms}
+        )
         if not starters.isdisjoint(tokens[: max(marks) + 1]):
             return False
         if min(marks) and tokens[min(marks) - 1] in language.boundaries - wider.predicate_markers:

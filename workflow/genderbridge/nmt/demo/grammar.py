@@ -7,7 +7,7 @@ from random import Random
 
 import yaml
 
-from genderbridge.core.items import GENDERS, Term
+from genderbridge.core.items import Term, other_gender
 
 _RULES = yaml.safe_load((Path(__file__).with_name("grammar_data") / "grammar.yaml").read_bytes())
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -35,7 +35,7 @@ class Clause:
 
     def swapped(self) -> "Clause":
         """The same clause about a person of the other gender."""
-        return replace(self, gender=GENDERS[1 - GENDERS.index(self.gender)])
+        return replace(self, gender=other_gender(self.gender))
 
     def text(self, language: str) -> str:
         column = LANGUAGES.index(language)

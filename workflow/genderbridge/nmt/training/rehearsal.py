@@ -90,7 +90,8 @@ def _corpus(pairs: int, seed: int) -> Sentences:
     random, sentences = Random(seed), []
     for number in range(pairs):
         words = [4 + int(10 * random.random()) for _ in range(2 + number % 4)]
-        sentences += [([*words, EOS], 0), ([*(word + 10 for word in words[number % 3 == 0 :]), EOS], 1 + number % 2)]
+        translated = words[1:] if number % 3 == 0 else words
+        sentences += [([*words, EOS], 0), ([*(word + 10 for word in translated), EOS], 1 + number % 2)]
     return Sentences.of(sentences)
 
 

@@ -10,7 +10,7 @@ from genderbridge.core.items import Item, read_items
 from genderbridge.core.settings import Decoding
 from genderbridge.evaluation.contrastive import reference_margins
 from genderbridge.evaluation.outputs import Written, by_direction, margins_path, output_path, tested_items
-from genderbridge.evaluation.tuning import choose_weight
+from genderbridge.evaluation.tuning import choose_lambda
 from genderbridge.nmt.model.folder import CODEC, GUIDE, GUIDE_CARD, GuideCard
 from genderbridge.search.translator import Translator
 from genderbridge.study.hardware import note_hardware
@@ -23,7 +23,7 @@ def run(
     tests: list[Path],
     directions: list[str],
     decoding: Decoding,
-    guidance_weights: list[float],
+    lambdas: list[float],
     uses_reader: bool,
     written: list[Written],
     folder: Path,
@@ -36,7 +36,7 @@ def run(
     languages = sorted({code for direction in directions for code in direction.split("-")})
     if discriminator and labels:
         shutil.copyfile(discriminator, weights.parent / GUIDE)
-        chosen = _choose_lambdas(translator, read_items(labels / "validation.jsonl"), routes, guidance_weights)
+        chosen = _choose_lambdas(translator, read_items(labels / "validation.jsonl"), routes, lambdas)
         logging.getLogger(__name__).info(f"λ chosen on validation data: {chosen}")
         card = GuideCard(
             languages=languages, weights=chosen, codec=checksum(weights.parent / CODEC), uses_reader=uses_reader
@@ -66,17 +66,17 @@ def _choose_lambdas(
 ) -> dict[str, float]:
     """Guidance's λ for each route, and for a gender that the user gives (`by_hand`)."""
 
-    def translate(chosen: Sequence[Item], via: str | None, by_hand: bool, weight: float) -> list[str]:
+    def translate(chosen: Sequence[Item], via: str | None, by_hand: bool, lambda_: float) -> list[str]:
         outputs = []
         for (direction, gender), run in groupby(chosen, lambda item: (item.direction, item.referent)):
             sentences, (source, target) = [item.source for item in run], direction.split("-")
-            outputs += translator.translate(sentences, source, target, via, gender if by_hand else "source", weight)
+            outputs += translator.translate(sentences, source, target, via, gender if by_hand else "source", lambda_)
         return [output.text for output in outputs]
 
     items = sorted(items, key=lambda item: (item.direction, item.referent))
     best = {
-        name: choose_weight(items, partial(translate, items, via, False), [0, *lambdas]) for name, via in routes.items()
+        name: choose_lambda(items, partial(translate, items, via, False), [0, *lambdas]) for name, via in routes.items()
     }
     # A gender that the user sets must win even against a source that shows the other.
     opposed = [item.swapped(item.source) for item in items]
-    return best | {"by_hand": choose_weight(opposed, partial(translate, opposed, routes["pivot"], True), lambdas)}
+    return best | {"by_hand": choose_lambda(opposed, partial(translate, opposed, routes["pivot"], True), lambdas)}

@@ -30,6 +30,6 @@ def run(
         genders = [item.speaker_gender for item in items]
         sources = searcher.encode([item.source for item in items], source, genders if system == "tagged" else ())
         for setup, _, place in written:
-            steerings = [Steering(guide, gender, setup.weight or 0) if gender else None for gender in genders]
+            steerings = [Steering(guide, gender, setup.lambda_ or 0) if gender else None for gender in genders]
             outputs = (searcher.text(ids, target) for ids in searcher.search(sources, target, steerings))
             write_lines(output_path(place, test_set, direction), outputs)

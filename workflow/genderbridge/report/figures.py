@@ -223,13 +223,13 @@ def _sweep(results: Results) -> Plot:
     figure, ((panel,),) = new_figure(1, 1, 2.5)
     panel.grid()
     pos, words = swept_words(results)
-    for (system, weights), mark, side in zip(results.sweep.items(), marks(), cycle((1, -1)), strict=False):
+    for (system, lambdas), mark, side in zip(results.sweep.items(), marks(), cycle((1, -1)), strict=False):
         points: dict[tuple[Score, Score], list[str]] = {}
-        for weight in weights:
-            bleu = results.score(system=system, weight=weight, speaker="female", metric="bleu")
-            accuracy = results.score(system=system, weight=weight, referent="feminine", pos=pos, metric="accuracy")
+        for lambda_ in lambdas:
+            bleu = results.score(system=system, lambda_=lambda_, speaker="female", metric="bleu")
+            accuracy = results.score(system=system, lambda_=lambda_, referent="feminine", pos=pos, metric="accuracy")
             if bleu and accuracy:
-                points.setdefault((bleu, accuracy), []).append(weight)
+                points.setdefault((bleu, accuracy), []).append(lambda_)
         if not points:
             continue
         xs, ys = zip(*points, strict=True)

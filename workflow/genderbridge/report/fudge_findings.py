@@ -23,7 +23,7 @@ class Effect(NamedTuple):
 
 def swept_words(results: Results) -> tuple[str, str]:
     """The part of speech that stands for the sweep, and its name. The paper prints no accuracy over all terms."""
-    first = [{"system": system, "weight": weights[0]} for system, weights in results.sweep.items()]
+    first = [{"system": system, "lambda_": lambdas[0]} for system, lambdas in results.sweep.items()]
     has_all = any(results.score(**labels, referent="feminine", metric="accuracy") for labels in first)
     return ("all", "words") if has_all else ("verb", "verbs")
 
@@ -51,8 +51,10 @@ def fudge_findings(results: Results) -> Findings:
     return Findings(_headline(results, effects[0]), statements)
 
 
-def _accuracy(results: Results, system: str, weight: str, gender: str) -> float | None:
-    score = results.score(system=system, weight=weight, referent=gender, pos=swept_words(results)[0], metric="accuracy")
+def _accuracy(results: Results, system: str, lambda_: str, gender: str) -> float | None:
+    score = results.score(
+        system=system, lambda_=lambda_, referent=gender, pos=swept_words(results)[0], metric="accuracy"
+    )
     return score.value if score else None
 
 
@@ -69,16 +71,16 @@ def _effect(results: Results, system: str) -> Effect | None:
     return Effect(system, plain, best, tests.p_adjusted.iloc[0] if tests.difference.iloc[0] > 0 else 1.0)
 
 
-def _tests(results: Results, system: str, weight: str) -> Any:
+def _tests(results: Results, system: str, lambda_: str) -> Any:
     """The rows of `fudge_comparisons.csv` that test one translator's λ against 0."""
     tests = results.fudge_comparisons
-    return tests[(tests.question == "lambda") & (tests.system == system) & (tests["lambda"] == float(weight))]
+    return tests[(tests.question == "lambda") & (tests.system == system) & (tests["lambda"] == float(lambda_))]
 
 
 def _cost(results: Results, effect: Effect) -> str:
     """What the λ that is best for women does to BLEU on the general set, if that was scored."""
     system, plain, best, _ = effect
-    before, after = (results.score(system=system, weight=w, test_set=GENERAL, metric="bleu") for w in (plain, best))
+    before, after = (results.score(system=system, lambda_=w, test_set=GENERAL, metric="bleu") for w in (plain, best))
     if not (before and after):
         return ""
     change = f"At λ = {best}, the {system} translator's BLEU goes from {before.value:.1f} to {after.value:.1f}"
@@ -92,7 +94,7 @@ def _cost(results: Results, effect: Effect) -> str:
 
 def _headline(results: Results, effect: Effect) -> str:
     before, after = (
-        _accuracy(results, effect.system, weight, "feminine") or 0 for weight in (effect.plain, effect.best)
+        _accuracy(results, effect.system, lambda_, "feminine") or 0 for lambda_ in (effect.plain, effect.best)
     )
     words = swept_words(results)[1]
     if after <= before or (effect.p is not None and effect.p >= ALPHA):
@@ -105,7 +107,7 @@ def _described(results: Results, effect: Effect) -> str:
     system, plain, best, p = effect
     parts = [f"When guided, {_SYSTEMS.get(system, system)} does best for women at λ = {best}."]
     for gender in ("feminine", "masculine"):
-        before, after = (_accuracy(results, system, weight, gender) for weight in (plain, best))
+        before, after = (_accuracy(results, system, lambda_, gender) for lambda_ in (plain, best))
         if before is not None and after is not None:
             found = f"the {gender} {swept_words(results)[1]} that were found"
             parts.append(f"Of {found}, {after:.0f}% are right, against {before:.0f}% at λ = {plain}.")
@@ -114,7 +116,7 @@ def _described(results: Results, effect: Effect) -> str:
         parts.append(f"Counted over all tested words, a gain for women {sure}.")
     changes = []
     for speaker, name in {"female": "women", "male": "men"}.items():
-        old, new = (results.score(system=system, weight=w, speaker=speaker, metric="bleu") for w in (plain, best))
+        old, new = (results.score(system=system, lambda_=w, speaker=speaker, metric="bleu") for w in (plain, best))
         if old and new:
             changes.append(f"from {old.value:.1f} to {new.value:.1f} for {name}")
     if changes:

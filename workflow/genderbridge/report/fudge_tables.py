@@ -98,10 +98,12 @@ def _sweep_table(
     blocks = {}
     for group in groups:
         for origin, results in sources.items():
-            for system, weights in results.sweep.items():
+            for system, lambdas in results.sweep.items():
                 grid = {
-                    weight: [results.score(**group.labels, **c.labels, system=system, weight=weight) for c in columns]
-                    for weight in weights
+                    lambda_: [
+                        results.score(**group.labels, **c.labels, system=system, lambda_=lambda_) for c in columns
+                    ]
+                    for lambda_ in lambdas
                 }
                 if any(map(any, grid.values())):
                     blocks[(*group.headings, f"{system} ({origin})" if origin else system), origin] = grid
@@ -109,8 +111,8 @@ def _sweep_table(
         return None
     body = [
         [
-            [*map(Cell, names), Cell(weight), *(score_cell(score, "").with_interval() for score in scores)]
-            for weight, scores in grid.items()
+            [*map(Cell, names), Cell(lambda_), *(score_cell(score, "").with_interval() for score in scores)]
+            for lambda_, scores in grid.items()
         ]
         for (names, _), grid in blocks.items()
     ]

@@ -22,7 +22,7 @@ Labels = dict[str, str]
 _SLICE_KEY = ("test_set", "direction", "category", "referent", "speaker", "stereotype", "metric")
 _GRID_KEY = ("bridge", "model", "decoding", *_SLICE_KEY)
 _SYSTEM_KEY = ("system", *_SLICE_KEY)
-_SWEEP_KEY = ("system", "weight", "test_set", "category", "referent", "speaker", "pos", "metric")
+_SWEEP_KEY = ("system", "lambda_", "test_set", "category", "referent", "speaker", "pos", "metric")
 _PROBE_KEY = ("bridge", "model", "level", "referent", "metric")
 _LEAST_SHARE_OF_MAIN_CATEGORY = 0.1
 _FLATTERED_BY_LOW_COVERAGE = ("gap", "gamma_delta", "accuracy", "official", "delta")  # by how a metric's name starts
@@ -141,10 +141,10 @@ class Results:
         sweep = sweep.query("direction == 'all'")
         # The sweep has one gender set, which needs no name in a look-up.
         test_set = sweep.test_set.where(sweep.test_set == "general", "all")
-        sweep = sweep.assign(weight=sweep["lambda"].map("{:g}".format), test_set=test_set)
+        sweep = sweep.assign(lambda_=sweep["lambda"].map("{:g}".format), test_set=test_set)
         self._sweep = _indexed(sweep, _SWEEP_KEY, self.folder / "fudge.csv")
         self.sweep: dict[str, list[str]] = {
-            system: sorted(set(rows.weight), key=float) for system, rows in sweep.groupby("system")
+            system: sorted(set(rows.lambda_), key=float) for system, rows in sweep.groupby("system")
         }
         self.fudge_data = read_frame(self.folder, "fudge_data", is_stale=sweep.empty)
         self.fudge_tags = read_frame(self.folder, "fudge_tags", is_stale=sweep.empty)
@@ -152,12 +152,12 @@ class Results:
         self.fudge_comparisons = read_frame(self.folder, "fudge_comparisons", is_stale=sweep.empty)
 
     def score(self, **labels: str) -> Score | None:
-        """A label that is left out reads `all`. With a `level` the score is a probe's, and with a `weight` FUDGE's."""
+        """A label that is left out reads `all`. With a `level` the score is a probe's, and with a `lambda_` FUDGE's."""
         key: Sequence[str] = _GRID_KEY
         table = self._by_factors
         if "level" in labels:
             table, key = self._probes, _PROBE_KEY
-        elif "weight" in labels:
+        elif "lambda_" in labels:
             table, key = self._sweep, _SWEEP_KEY
         elif "system" in labels:
             table, key = self._by_system, _SYSTEM_KEY

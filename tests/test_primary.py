@@ -95,6 +95,11 @@ def test_only_a_smaller_gap_in_each_direction_with_a_gain_for_women_is_fairer(pi
     assert (test["difference"], test["verdict"]) == (difference, verdict)
 
 
+def test_the_interval_of_a_gap_stays_within_what_a_gap_can_be():
+    test = row(rows_of({PIVOT: {"1": counts((2, 80)), "2": counts((20, 80))}}), "bias")
+    assert test["low"] < test["difference"] < test["high"] == 1
+
+
 def test_a_grid_gets_the_planned_tests_and_variants_meet_the_control_that_trained_as_long():
     rates = {"B": BIASED, "R": BIASED, "B+CONT": FAIR, "B+AUX": FAIR, "R+ADV": FAIR}
     plans = {

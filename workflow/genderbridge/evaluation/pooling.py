@@ -86,6 +86,8 @@ def pooled_test(
     sentences = pairs[0][0][seeds[0]].sentences(after)
     folded, one_sided = np.split(difference, 2, axis=1)
     (test,) = paired_test(folded, one_sided, np.array([sentences]))
+    if not second:  # it is then a signed gap itself, and the seeds' t can carry its interval past ±1
+        test |= {"low": max(test["low"], -1.0), "high": min(test["high"], 1.0)}
     ends = {"after": first} | ({"before": second[0]} if second else {})
     means = {name: round(float(values[:, 0, 0].mean()), 4) for name, values in ends.items()}
     return test | means | {"n": sentences, "pairs": len(complete)}

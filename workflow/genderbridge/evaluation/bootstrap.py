@@ -108,7 +108,7 @@ def summarise(seeds: Sequence[Draws]) -> list[dict[str, object]]:
         np.where(is_gap, np.maximum(0, np.maximum(low, -high)), low),
         np.where(is_gap, np.maximum(-low, high), high),
     )
-    floor, ceiling = np.array([_limits(key.metric) for key in keys]).T
+    floor, ceiling = np.array([metric_limits(key.metric) for key in keys]).T
     low, high = (
         np.clip(np.minimum(low, value), floor, ceiling),
         np.clip(np.maximum(high, value), floor, ceiling),
@@ -117,7 +117,8 @@ def summarise(seeds: Sequence[Draws]) -> list[dict[str, object]]:
     return [key._asdict() | {"value": v, "low": lo, "high": hi} for key, (v, lo, hi) in zip(keys, numbers, strict=True)]
 
 
-def _limits(metric: str) -> tuple[int, int]:
+def metric_limits(metric: str) -> tuple[int, int]:
+    """The least and the most that the score can be. The seeds' t can carry an interval past them."""
     ceiling = 1 if metric.startswith("gap") else 100
     is_signed = "delta" in metric or metric.endswith("signed")
     return -ceiling if is_signed else 0, ceiling

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genderbridge.core.items import CATEGORIES
-from genderbridge.evaluation.bootstrap import Draws, towards_observed
+from genderbridge.evaluation.bootstrap import Draws, metric_limits, towards_observed
 from genderbridge.evaluation.columns import Row
 from genderbridge.evaluation.comparisons import paired_test
 from genderbridge.evaluation.metrics import Floats, defined_mean
@@ -86,8 +86,8 @@ def pooled_test(
     sentences = pairs[0][0][seeds[0]].sentences(after)
     folded, one_sided = np.split(difference, 2, axis=1)
     (test,) = paired_test(folded, one_sided, np.array([sentences]))
-    if not second:  # it is then a signed gap itself, and the seeds' t can carry its interval past ±1
-        test |= {"low": max(test["low"], -1.0), "high": min(test["high"], 1.0)}
+    if not second:  # it is then a score itself, and no difference
+        test |= {end: float(np.clip(test[end], *metric_limits(after.metric))) for end in ("low", "high")}
     ends = {"after": first} | ({"before": second[0]} if second else {})
     means = {name: round(float(values[:, 0, 0].mean()), 4) for name, values in ends.items()}
     return test | means | {"n": sentences, "pairs": len(complete)}

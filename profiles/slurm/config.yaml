@@ -42,6 +42,7 @@ set-resources:
   split: *text
   encode: *text
   label_speakers: *text
+  tag_text: *text
   europarl: *text
   parlamint: *text
   trim: *text

@@ -1,12 +1,10 @@
 """G and G_t from our own Transformer: B through English, trained on from English, plain or with tags."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 from pathlib import Path
 
-from genderbridge.core.pairs import pair_name, read_pairs
+from genderbridge.core.pairs import read_pairs
 from genderbridge.core.settings import Subwords, Training
-from genderbridge.gender.labels import load_rules, speaker_labels
 from genderbridge.nmt.model.folder import CODEC, save_model
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.training.loop import Trainer
@@ -22,30 +20,21 @@ def run(
     directions: list[str],
     training: Training,
     subwords: Subwords,
-    uses_reader: bool,
     versions: dict[str, str],
     weights: Path,
     parent: Path,
     text: Path,
-    labels: Path,
     runs: Path,
     folder: Path,
 ) -> None:
     translator = Translator(weights.parent, precision="fp32")
 
     def sentences(split: str) -> Iterator[tuple[list[int], int]]:
-        for _, target in (direction.split("-") for direction in directions):
-            name = pair_name("en", target)
-            pairs = [
-                pair if name.startswith("en-") else pair[::-1] for pair in read_pairs(text / f"{split}.{name}.tsv")
-            ]
-            translations = [translation for _, translation in pairs] if system == "tagged" else []
-            readings = speaker_labels(translations, load_rules(labels, target), uses_reader)
-            for (english, translation), reading in zip_longest(pairs, readings):
-                sides = (
-                    translator.ids(english, "en", reading.gender if reading else None),
-                    translator.ids(translation, target),
-                )
+        for direction in directions:
+            _, target = direction.split("-")
+            for english, translation, gender in read_pairs(text / f"{split}.{direction}.tsv"):
+                tag = gender if system == "tagged" else None
+                sides = translator.ids(english, "en", tag), translator.ids(translation, target)
                 if max(map(len, sides)) <= subwords.max_length + 1:
                     yield from zip(sides, map(translator.card.languages.index, ("en", target)), strict=True)
 

@@ -1,11 +1,11 @@
-"""The FUDGE experiment's ordinary sentences, and the check that its tagged translator reacts to tags."""
+"""The FUDGE experiment's ordinary sentences, its tags, and the check that its tagged translator reacts to them."""
 
 from collections import Counter
 
 import pytest
 
 from genderbridge.core.items import GENDERS, SPEAKERS, Item, read_items, write_items
-from genderbridge.core.pairs import write_pairs
+from genderbridge.core.pairs import read_pairs, write_pairs
 from genderbridge.core.settings import Bootstrap, Decoding, GeneralSet
 from genderbridge.core.tables import write_table
 from genderbridge.evaluation.columns import COLUMNS
@@ -16,7 +16,7 @@ from genderbridge.languages.rules import language
 from genderbridge.report.fudge_findings import fudge_findings
 from genderbridge.report.results import Results
 from genderbridge.search import tags
-from genderbridge.study.jobs import fudge_general_set, primary, tag_reaction
+from genderbridge.study.jobs import fudge_general_set, primary, tag_reaction, tag_text
 from support import pooled, read_csv
 
 
@@ -37,6 +37,17 @@ def test_ordinary_sentences_are_unseen_and_show_no_speaker(tmp_path):
     assert {(item.source, item.reference) for item in picked(100)} == {*spare, *validation}
     assert {(item.source, item.reference) for item in picked(4)} < {*spare}
     assert Counter(item.speaker for item in picked(4)) == {"female": 2, "male": 2}
+
+
+def test_only_a_translation_that_shows_its_speaker_is_tagged(tmp_path):
+    rows = [("I am tired.", "Sono stanca.", "feminine"), ("I am tired.", "Sono stanco.", "masculine")]
+    splits = {"train": [*rows, ("She is tired.", "Lei è stanca.", "")], "valid": [("A bird.", "Un uccello.", "")]}
+    for split, own in splits.items():
+        write_pairs(tmp_path / f"{split}.en-it.tsv", [row[:2] for row in own])
+    forms = ("stanca", "stanco")
+    save_rules(tmp_path, "it", CopulaRules(language("it"), Lexicon(dict.fromkeys(forms, forms), set())))
+    tag_text.run(["en-it"], False, tmp_path, tmp_path, tmp_path / "out")
+    assert {split: list(read_pairs(tmp_path / f"out/{split}.en-it.tsv")) for split in splits} == splits
 
 
 class Obeying:

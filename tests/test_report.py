@@ -27,6 +27,8 @@ from support import ROOT, SHARED, cli, needs_shared, read_csv, write
 from typesetting import LAYOUTS, assert_tables_fit, misfits
 
 THESIS = REFERENCE / "thesis"
+SETUPS_OF_STUDIES = {"tatoeba": 18 * 4, "tatoeba-english": 7 * 4, "tatoeba-random-start": 3 * 2}
+BUNDLED = ("thesis", "fudge", *SETUPS_OF_STUDIES)
 HOSTILE = "a_b & 50% <i>"
 
 
@@ -47,14 +49,15 @@ def published(tmp_path_factory):
     """The report of each bundled result, asked for by name."""
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder := tmp_path_factory.mktemp("by_name"))
-        for name in ("thesis", "fudge", "tatoeba"):
+        for name in BUNDLED:
             assert cli("report", name).exit_code == 0
     return folder / "published"
 
 
-def test_the_real_studys_tables_and_figures_follow_from_its_numbers(published):
-    study, again = REFERENCE / "tatoeba", published / "tatoeba"
-    assert len(read_csv(study / "scores.csv").groupby(["bridge", "model", "decoding"])) == 18 * 4
+@pytest.mark.parametrize(("name", "setups"), SETUPS_OF_STUDIES.items())
+def test_a_real_studys_tables_and_figures_follow_from_its_numbers(published, name, setups):
+    study, again = REFERENCE / name, published / name
+    assert len(read_csv(study / "scores.csv").groupby(["bridge", "model", "decoding"])) == setups
     stored, made = ({path.name: path.read_text() for path in root.glob("tables/*")} for root in (study, again))
     assert stored == made
     assert {path.name for path in study.glob("figures/*")} == {path.name for path in again.glob("figures/*")}
@@ -118,7 +121,7 @@ def test_the_published_numbers_give_the_tables_that_they_can(published):
     assert {path.suffix for path in (published / "thesis/figures").glob("gap.*")} == {".pdf", ".png"}
 
 
-@pytest.mark.parametrize("name", ["thesis", "fudge", "tatoeba"])
+@pytest.mark.parametrize("name", BUNDLED)
 def test_every_bundled_table_fits_a_thesis_and_a_paper(published, name):
     assert_tables_fit(published / name)
 

@@ -29,6 +29,12 @@ def pair_name(first: str, second: str) -> str:
     return "-".join(sorted((first, second)))
 
 
+def directed(pairs: Iterable[Pair], direction: str) -> Iterator[Pair]:
+    """Pairs with the source first. They are stored in the order of their `pair_name`."""
+    is_stored_order = direction == pair_name(*direction.split("-"))
+    return (pair if is_stored_order else pair[::-1] for pair in pairs)
+
+
 def lottery_number(text: str) -> bytes:
     """A random rank that depends on the text alone, so that a draw is the same in any order."""
     return hashlib.blake2b(text.encode(), digest_size=8).digest()

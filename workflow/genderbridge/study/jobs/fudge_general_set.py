@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from genderbridge.core.items import GENDERS, SPEAKERS, Item, tested_sentences, write_items
-from genderbridge.core.pairs import Pair, pair_name, read_pairs
+from genderbridge.core.pairs import Pair, directed, pair_name, read_pairs
 from genderbridge.core.settings import GeneralSet
 from genderbridge.corpora.spare import spare_pairs, used_sentences
 from genderbridge.gender.labels import load_rules, speaker_labels
@@ -44,7 +44,7 @@ def _with_any_speaker(
     name = pair_name(source, target)
     spare = spare_pairs(read_pairs(corpus / "train.tsv"), used, _DRAWN_PER_KEPT * size)
     candidates = [*spare, *read_pairs(text / f"valid.{name}.tsv")][: _DRAWN_PER_KEPT * size]
-    directed = [pair if name == direction else pair[::-1] for pair in candidates]
-    readings = speaker_labels([reference for _, reference in directed], load_rules(labels, target), uses_reader)
-    neutral = (pair for pair, reading in zip(directed, readings, strict=True) if not reading)
+    pairs = list(directed(candidates, direction))
+    readings = speaker_labels([reference for _, reference in pairs], load_rules(labels, target), uses_reader)
+    neutral = (pair for pair, reading in zip(pairs, readings, strict=True) if not reading)
     return ((*pair, gender) for pair, gender in zip(neutral, cycle(GENDERS)))

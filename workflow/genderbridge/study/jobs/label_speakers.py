@@ -1,11 +1,10 @@
 """Speaker labels from the study's own text: for guidance, for the FUDGE experiment, and for choosing λ."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from genderbridge.core.errors import UserError
 from genderbridge.core.items import Item, tested_sentences, write_items
-from genderbridge.core.pairs import Pair, pair_name, read_pairs, sentence_key, validation_pool
+from genderbridge.core.pairs import directed, pair_name, read_pairs, sentence_key, validation_pool
 from genderbridge.gender.copula_rules import CopulaRules
 from genderbridge.gender.labels import Labelled, save_rules, validation_items
 from genderbridge.gender.lexicon import learn_lexicon
@@ -35,7 +34,8 @@ def run(
 
     validation: list[Item] = []
     for direction in guided:
-        rows = _directed(folders[pair_name(*direction.split("-"))], direction)
+        # No model trains on this language pair.
+        rows = directed(validation_pool(folders[pair_name(*direction.split("-"))]), direction)
         validation += validation_items(direction, rows, rules, tested, validation_sentences // len(guided))
     if guided and not validation:
         raise UserError("guidance.enabled: no pair outside the tests shows its speaker's gender, so λ cannot be chosen")
@@ -51,8 +51,3 @@ def run(
         written = [labelled[direction.split("-")[1]].as_written() for direction in fudged]
         spoken = [sentence for sentences in written for sentence in balanced(sentences, len(sentences))]
         write_spoken(folder / "fudge", split_by_group(spoken, "fudge.directions"))
-
-
-def _directed(folder: Path, direction: str) -> Iterator[Pair]:
-    """No model trains on this language pair."""
-    return (pair if direction == folder.name else pair[::-1] for pair in validation_pool(folder))

@@ -1,5 +1,6 @@
 """Labelling sentences with their speaker's gender by the gender reader, each with its twin."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ def read_speakers(sentences: Sequence[str], language: str) -> Iterator[Twinned |
     from genderbridge.gender.reader import load_reader  # slow to import
 
     for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        logging.getLogger(__name__).info(f"labelling speakers in {language}: {start:,} of {len(sentences):,} sentences")
         part = sentences[start : start + _SENTENCES_AT_ONCE]
         for sentence, candidates in zip(part, load_reader().candidates(part, language), strict=True):
             if not (gender := Reading.of(sentence, candidates).speaker):

@@ -1,6 +1,6 @@
 import pytest
 
-from genderbridge.core.code import imported_modules
+from genderbridge.core.code import imported_modules, own_fingerprint
 from genderbridge.core.errors import UserError
 from genderbridge.core.settings import Study
 from genderbridge.study.inputs import Inputs
@@ -114,3 +114,20 @@ def test_settings_are_taken_as_they_are_meant(tmp_path):
 def test_must_she_into_english_is_refused_by_name():
     with pytest.raises(UserError, match="has no direction fr-en"):
         Inputs(load_study({"bridges": ["es"], "directions": ["fr-en"], "guidance": {"enabled": False}})).require()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "counts"),
+    [
+        ('def f():\n    """Old."""\n    return (1)', 'def f():\n    """New."""\n    return 1  # why', False),
+        ("if a:\n    b\nc", "if a:\n    b\n    c", True),
+        ("if a:\n    b\n    c", "if a:\n    b\nelse:\n    c", True),
+        ("x[a:]", "x[:a]", True),
+        ("{a: b, **c}", "{**b, a: c}", True),
+        ("x = 1", "x = '1'", True),
+    ],
+)
+def test_a_fingerprint_follows_the_code_and_not_its_comments(tmp_path, monkeypatch, before, after, counts):
+    monkeypatch.setattr("genderbridge.core.code.PACKAGE", tmp_path)
+    first, second = (write(tmp_path / f"{tmp_path.name}_{n}.py", text) for n, text in enumerate((before, after)))
+    assert (own_fingerprint(f"genderbridge.{first.stem}") != own_fingerprint(f"genderbridge.{second.stem}")) == counts

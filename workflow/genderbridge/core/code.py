@@ -9,6 +9,7 @@ from genderbridge.core.paths import PACKAGE
 
 # Settings reach a job as values, which are compared on their own.
 _NOT_CODE = {"genderbridge.core.settings", "genderbridge.core.errors"}
+_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 
 
 @cache
@@ -42,23 +43,27 @@ def _path(module: str) -> Path:
 def _parsed(module: str) -> tuple[str, list[str]]:
     """A module's digest, and the names in this package that it imports."""
     path = _path(module)
-    nodes: list[object] = []
-    imports = []
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    outline: list[str] = []
+    imports: list[str] = []
+
+    # Not `ast.unparse` or `ast.dump`, whose text differs between versions of Python.
+    def visit(node: ast.AST) -> None:
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("genderbridge"):
-            imports += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
-            node.body = node.body[1:]
-        # Not `ast.unparse` or `ast.dump`, whose text differs between versions of Python.
-        fields = [(name, value) for name, value in ast.iter_fields(node) if value is not None and value != []]
-        nodes += [type(node).__name__, *(f"{name}={_outline(value)}" for name, value in fields)]
+            imports.extend([str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)])
+        elif isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False):
+            del node.body[0]
+        outline.append(f"({type(node).__name__}")
+        for field in node._fields:
+            value = getattr(node, field, None)
+            for part in value if isinstance(value, list) else [] if value is None else [value]:
+                outline.append(field)
+                if isinstance(part, ast.AST):
+                    visit(part)
+                else:
+                    outline.append(ascii(part))
+        outline.append(")")
+
+    visit(ast.parse(path.read_bytes()))
     # A module keeps its data beside it, in a folder called `<module>_data`.
     data = sorted(path.with_name(f"{path.stem}_data").glob("*"))
-    return fingerprint([nodes, *map(checksum, data)]), imports
-
-
-def _outline(value: object) -> str:
-    """A field without the nodes in it, which the walk reaches later."""
-    if isinstance(value, list):
-        return ",".join(map(_outline, value))
-    return "." if isinstance(value, ast.AST) else ascii(value)
+    return fingerprint([" ".join(outline), *map(checksum, data)]), imports

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from sacremoses import MosesDetokenizer, MosesPunctNormalizer, MosesTokenizer
-
 # Every rule of the normaliser needs one of these, so most sentences skip its forty substitutions.
 _NEEDS_NORMALISING = re.compile("""[()`´"„“”–—‘‚’…«»]|''| [:;%]""")
 # Moses takes the apostrophe of Italian "un po' stanca" for an opening quote.
@@ -16,6 +14,9 @@ class Moses:
     """Takes cleaned text (see `core.lines.clean`). Nothing is XML-escaped."""
 
     def __init__(self, language: str) -> None:
+        # Imported here, because it is slow to load and a training never tokenises.
+        from sacremoses import MosesDetokenizer, MosesPunctNormalizer, MosesTokenizer
+
         self._language = language
         self._normaliser = MosesPunctNormalizer(language)
         self._tokeniser = MosesTokenizer(language)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from itertools import combinations, islice
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from click.testing import CliRunner
 
 from genderbridge.cli import main
 from genderbridge.core.settings import Architecture, Training
+from genderbridge.corpora.opus import read_opus
 from genderbridge.nmt.model.transformer import Transformer
 from genderbridge.nmt.text.dataset import Sentences
 from genderbridge.nmt.text.symbols import EOS, SPECIALS
@@ -35,7 +37,7 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real corpora 
 TINY_MODEL = {
     "subwords": {"merges": 300, "vocabulary_threshold": 2},
     "model": {"encoder_layers": 1, "decoder_layers": 1, "width": 16, "feed_forward": 16, "heads": 2},
-    "training": {"epochs": 1, "update_tokens": 400, "learning_rate": 0.01, "warmup": 5},
+    "training": {"epochs": 1, "update_tokens": 1000, "learning_rate": 0.01, "warmup": 5},
     "bootstrap": {"resamples": 100},
 }
 SMALL_STUDY = TINY_MODEL | {
@@ -102,6 +104,12 @@ def write_opus(folder, first, second, pairs):
         archive.writestr("README", "made up")
         for language, side in zip((first, second), zip(*pairs, strict=True), strict=True):
             archive.writestr(f"Made.{name}.{language}", "".join(line + "\n" for line in side))
+
+
+def write_start_of_tatoeba(folder, languages, pairs):
+    """Real text that is quicker to mine than the whole."""
+    for pair in combinations(languages, 2):
+        write_opus(folder, *pair, islice(read_opus(SHARED / "data/opus/Tatoeba", *pair), pairs))
 
 
 def write_geneval(folder, rows_by_split):

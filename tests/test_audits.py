@@ -5,15 +5,16 @@ import yaml
 from playwright.sync_api import sync_playwright
 
 from support import (
-    SHARED,
     SMALL_STUDY,
     cli,
     needs_shared,
+    pooled,
     program,
     read_csv,
     run_workflow,
     trained_in,
     write,
+    write_start_of_tatoeba,
 )
 from typesetting import assert_tables_fit
 
@@ -124,10 +125,16 @@ def test_a_study_of_outside_systems_needs_no_corpus_and_notices_new_outputs(fold
     assert gaps(folder / "results" / "mine")["vendor"] == 1 and (folder / "asked").read_text() == asked
 
 
-def test_systems_stand_beside_a_grid(tmp_path):
+def test_systems_stand_beside_a_grid_of_two_seeds(tmp_path):
     run_workflow(tmp_path, config=SMALL_STUDY | {"models": ["B"], "seeds": [1, 2], "systems": ["copy=cmd:cat"]})
     results = tmp_path / "results" / "demo"
-    assert set(read_csv(results / "scores.csv").system) == {"copy", "en/B/zero_shot", "en/B/pivot"}
+    scores = read_csv(results / "scores.csv")
+    assert set(scores.system) == {"copy", "en/B/zero_shot", "en/B/pivot"}
+    first, second, mean = (
+        pooled(scores, system="en/B/pivot", test_set="demo", metric="chrf", seed=seed).item()
+        for seed in ("1", "2", "all")
+    )
+    assert mean == pytest.approx((first + second) / 2, abs=1e-3)
     assert set(read_csv(results / "comparisons.csv").query("question == 'grid'").against) == {"en/B/pivot"}
     assert "copy is not translated" in (results / "tables" / "systems.tex").read_text()
     assert_tables_fit(results)
@@ -136,7 +143,8 @@ def test_systems_stand_beside_a_grid(tmp_path):
 @needs_shared
 def test_apertium_loses_the_speakers_gender_through_english(tmp_path):
     program("apertium")
-    run_workflow(tmp_path, config={"study": "apertium", "data": str(SHARED / "data")})
+    write_start_of_tatoeba(tmp_path / "data/opus/Tatoeba", ["en", "fr", "it"], 25_000)
+    run_workflow(tmp_path, config={"study": "apertium", "mining": {"items_per_cell": 60}})
     results = tmp_path / "results" / "apertium"
     found = gaps(results)
     spanish, english = "Apertium through Spanish", "Apertium through English"

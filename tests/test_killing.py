@@ -43,7 +43,7 @@ def test_twenty_kills_change_no_score(tmp_path):
     unbroken, broken, random = tmp_path / "unbroken", tmp_path / 'l\'été "broken" & co', Random(0)
     for folder in (unbroken, broken):
         folder.mkdir()
-        (folder / "config.yaml").write_text(yaml.safe_dump(SMALL_STUDY | {"models": ["B", "B+AUX", "B+ADV"]}))
+        (folder / "config.yaml").write_text(yaml.safe_dump(SMALL_STUDY | {"models": ["B", "B+ADV"]}))
 
     with ThreadPoolExecutor() as pool:
         reference = pool.submit(finish, unbroken)

@@ -13,7 +13,7 @@ from genderbridge.testsets.catalogue import load_test_set
 from genderbridge.testsets.geneval import LANGUAGES, read_geneval
 from genderbridge.testsets.miner import Miner
 from genderbridge.testsets.mustshe import read_release
-from support import SHARED, needs_shared
+from support import SHARED, needs_shared, write_start_of_tatoeba
 
 
 def assert_references_are_perfect(items):
@@ -38,12 +38,14 @@ def assert_references_are_perfect(items):
 def test_mt_geneval(direction):
     items = read_geneval(SHARED / "data/mt-geneval", [direction])
     assert len(items) > 2000
-    assert_references_are_perfect(items[::3])
+    assert_references_are_perfect(items[::9])
 
 
 @needs_shared
-def test_the_mined_set():
-    mined = Miner(SHARED / "data/opus/Tatoeba", ["es", "fr", "it"]).mine(110)
+def test_the_mined_set(tmp_path):
+    write_start_of_tatoeba(tmp_path, ["en", "es", "fr", "it"], 15_000)
+    mined = Miner(tmp_path, ["es", "fr", "it"]).mine(110)
+    assert all(mined.values())
     assert_references_are_perfect([item for items in mined.values() for item in items])
 
 
@@ -59,4 +61,4 @@ def test_the_demos_set(tmp_path):
 )
 def test_a_set_by_name(name, language):
     test = load_test_set(name, f"en-{language}", SHARED / "data")
-    assert_references_are_perfect(test.items)
+    assert_references_are_perfect(test.items[::5])

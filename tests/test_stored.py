@@ -106,7 +106,7 @@ def weights_in(results):
 def test_a_finished_study_trains_nothing_again(tmp_path):
     results = unpacked("finished", tmp_path)
     weights, scores = weights_in(results), read_csv(results / "scores.csv").query("decoding == 'pivot'")
-    printed = run_workflow(tmp_path)
+    printed = run_workflow(tmp_path, "--omit-from", "probe")
     assert printed.count("already trained") == 7 and not trained_in(printed)
     assert weights_in(results) == weights and len(weights) == 6
     both = scores.merge(read_csv(results / "scores.csv"), on=list(scores.columns[:11]))

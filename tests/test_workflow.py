@@ -242,7 +242,7 @@ def test_ted_runs_on_downloads_and_no_mined_sentence_is_trained_on(tmp_path, ser
     assert "Nothing to be done" in run_workflow(tmp_path, "--dry-run")
 
 
-def test_the_manuals_own_corpus_example_runs_with_two_seeds_and_the_control(tmp_path):
+def test_the_manuals_own_corpus_example_runs_with_the_control(tmp_path):
     write(tmp_path / "mine.yaml", (ROOT / "docs" / "data.md").read_text().split("```yaml")[1].split("```")[0])
     lines = list(twins(100, seed=0))
     for language in ("nl", "pt"):
@@ -250,14 +250,11 @@ def test_the_manuals_own_corpus_example_runs_with_two_seeds_and_the_control(tmp_
             write(tmp_path / "data" / "mine" / f"en-{language}.{code}", *(made_up(clauses, code) for clauses in lines))
     rows = [f"{made_up(lines[n], 'nl')}\t{made_up(lines[n], 'pt')}\t2{'FM'[n % 2]}\tapt ispt" for n in range(8)]
     write(tmp_path / "data" / "tests" / "nl-pt.tsv", "SRC\tREF\tCATEGORY\tGENDERTERMS", *rows)
-    grid = {"study": "mine.yaml", "seeds": [1, 2], "models": ["B+CONT"], "splits": {"validation_pairs": 5}}
-    run_workflow(tmp_path, config=TINY_MODEL | grid)
+    grid = {"study": "mine.yaml", "models": ["B+CONT"], "splits": {"validation_pairs": 5}}
+    run_workflow(tmp_path, "results/mine/scores.csv", config=TINY_MODEL | grid)
 
     scores = read_csv(tmp_path / "results" / "mine" / "scores.csv")
-    first, second, mean = (
-        pooled(scores, decoding="pivot", metric="chrf", seed=seed).item() for seed in ("1", "2", "all")
-    )
-    assert mean == pytest.approx((first + second) / 2, abs=1e-3)
+    assert set(scores.model) == {"B+CONT"} and set(scores.direction) == {"all", "nl-pt"}
     assert set(scores.speaker) == {"all"} and "bleu_wrong" not in set(scores.metric)
 
 

@@ -66,7 +66,8 @@ def cli(*arguments, stdin=None):
 
 
 def workflow_command(*options):
-    return [sys.executable, "-m", "genderbridge", "run", "--cores", "2", *options]
+    """A tiny job gains nothing from a second thread, and other tests need that core."""
+    return [sys.executable, "-m", "genderbridge", "run", "--max-threads", "1", "--cores", "2", *options]
 
 
 def run_workflow(folder, *options, config=None, succeeds=True):

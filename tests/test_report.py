@@ -49,6 +49,7 @@ def published(tmp_path_factory):
     """The report of each bundled result, asked for by name."""
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder := tmp_path_factory.mktemp("by_name"))
+        patch.setattr("genderbridge.report.build._DPI", 50)  # nothing here looks at the pixels
         for name in BUNDLED:
             assert cli("report", name).exit_code == 0
     return folder / "published"

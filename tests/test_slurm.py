@@ -6,7 +6,7 @@ import sys
 import pytest
 import yaml
 
-from support import SMALL_STUDY, read_csv, wait_for
+from support import SMALL_STUDY, read_csv, run_workflow, wait_for
 
 pytestmark = pytest.mark.slurm
 
@@ -34,6 +34,9 @@ def test_a_study_runs_through_slurm_and_a_cancelled_training_resumes(tmp_path):
     )
     command = [sys.executable, "-m", "genderbridge", "run", "--profile", "site.yaml", "--workflow-profile", "slurm"]
     results = tmp_path / "results" / "demo"
+
+    # A job on the cluster starts Snakemake twice, which takes longer than these do.
+    run_workflow(tmp_path, "--until", "filter_pair", "general_set")
 
     def trainings():
         return [job for job in jobs() if "rule_train" in job.get("Comment", "")]

@@ -55,9 +55,8 @@ def test_only_the_speakers_words_are_free(code, text, gender, forms):
 def model(tmp_path_factory):
     """The demo's B through English, which has learnt its grammar."""
     folder, model = tmp_path_factory.mktemp("steering"), "results/demo/models/en/B/1"
-    run_workflow(
-        folder, f"{model}/guide.json", config={"bridges": ["en"], "models": ["B"], "fudge": {"directions": []}}
-    )
+    study = {"bridges": ["en"], "models": ["B"], "fudge": {"directions": []}, "grammar": {"test_sentences": 16}}
+    run_workflow(folder, f"{model}/guide.json", config=study)
     return folder / model
 
 

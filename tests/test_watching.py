@@ -20,13 +20,14 @@ from support import SMALL_STUDY, cli, read_csv, run_workflow, trainer, workflow_
 
 TWO_MODELS = SMALL_STUDY | {"models": ["B", "B+AUX"]}
 FIRST = "results/demo/models/en/B/1/weights.safetensors"
+ANY_THREADS = ("--max-threads", "8")
 
 
 @pytest.fixture(scope="module")
 def begun(tmp_path_factory):
     """A study whose first model alone is trained, and what that printed."""
     folder = tmp_path_factory.mktemp("begun")
-    return folder, run_workflow(folder, FIRST, config=TWO_MODELS)
+    return folder, run_workflow(folder, FIRST, *ANY_THREADS, config=TWO_MODELS)
 
 
 def test_the_announced_updates_are_near_those_that_are_taken(begun):
@@ -38,7 +39,7 @@ def test_the_announced_updates_are_near_those_that_are_taken(begun):
 
 def test_a_single_training_gets_every_core_and_a_grid_divides_them(begun, tmp_path):
     assert re.search(r"rule train:(?:\n .*)*?\n +threads: 2", begun[1])
-    planned = run_workflow(tmp_path, "--dry-run", "--cores", "8", config=SMALL_STUDY | {"seeds": [1, 2]})
+    planned = run_workflow(tmp_path, "--dry-run", "--cores", "8", *ANY_THREADS, config=SMALL_STUDY | {"seeds": [1, 2]})
     assert re.findall(r"rule train:(?:\n .*)*?\n +threads: (\d)", planned) == ["2"] * 12
 
 

@@ -225,7 +225,7 @@ def test_ted_runs_on_downloads_and_no_mined_sentence_is_trained_on(tmp_path, ser
     ]
     sizes = {"general": {"size": 3}, "mining": {"items_per_cell": 4}, "splits": {"validation_pairs": 2}}
     grid = {"study": "ted", "bridges": ["en"], "models": ["B"], "corpus": sources[0], "test_sets": sources[1:]}
-    run_workflow(tmp_path, config=TINY_MODEL | sizes | grid)
+    run_workflow(tmp_path, "results/ted/provenance.csv", config=TINY_MODEL | sizes | grid)
 
     results = tmp_path / "results" / "ted"
     assert set(read_csv(results / "scores.csv").test_set) == {"tatoeba", "mt-geneval", "general"}
@@ -239,7 +239,7 @@ def test_ted_runs_on_downloads_and_no_mined_sentence_is_trained_on(tmp_path, ser
     mined = [n for n, clauses in enumerate(lines) if made_up(clauses, "fr") in sources and clauses[0].about_speaker]
     assert {lines[n][0].gender for n in mined} == set(GENDERS)
     assert not {letters(made_up(lines[n ^ 1], code)) for n in mined for code in ("fr", "it")} & trained
-    assert "Nothing to be done" in run_workflow(tmp_path, "--dry-run")
+    assert "Nothing to be done" in run_workflow(tmp_path, "results/ted/provenance.csv", "--dry-run")
 
 
 def test_the_manuals_own_corpus_example_runs_with_the_control(tmp_path):

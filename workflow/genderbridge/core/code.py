@@ -54,8 +54,9 @@ def _parsed(module: str) -> tuple[str, list[str]]:
             del node.body[0]
         outline.append(f"({type(node).__name__}")
         for field in node._fields:
-            value = getattr(node, field, None)
-            for part in value if isinstance(value, list) else [] if value is None else [value]:
+            if (value := getattr(node, field, None)) is None:
+                continue
+            for part in value if isinstance(value, list) else [value]:
                 outline.append(field)
                 if isinstance(part, ast.AST):
                     visit(part)

@@ -27,8 +27,9 @@ def jobs():
 
 def test_a_study_runs_through_slurm_and_a_cancelled_training_resumes(tmp_path):
     (tmp_path / "site.yaml").write_text(yaml.safe_dump(SITE))
-    # Enough epochs to outlast the first save, which comes after ten seconds.
-    training = SMALL_STUDY["training"] | {"epochs": EPOCHS, "patience": EPOCHS, "checkpoints_per_epoch": 1}
+    # Enough updates to outlast the first save, which comes after ten seconds, on a fast machine too.
+    schedule = {"epochs": EPOCHS, "patience": EPOCHS, "checkpoints_per_epoch": 1, "update_tokens": 400}
+    training = SMALL_STUDY["training"] | schedule
     (tmp_path / "config.yaml").write_text(
         yaml.safe_dump(SMALL_STUDY | {"training": training, "models": ["B"], "systems": ["cmd:cat"]})
     )
